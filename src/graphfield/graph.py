@@ -1,0 +1,76 @@
+"""The graph that every layer shares: ids, and undirected edges as compressed rows."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from graphfield.arrays import Array, frozen
+
+MAX_NODES = 2**31 - 1
+
+# Integer ids stay in an array: a list of millions of ints would outweigh the edges.
+Ids = Array | list[Any]
+
+
+@dataclass(frozen=True)
+class EdgeTable:
+    """Edges as they were given, with loops, repeats, directions and attributes."""
+
+    ids: Ids
+    sources: Array
+    targets: Array
+    attributes: Mapping[Hashable, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Graph:
+    """An immutable undirected graph without self loops or repeated edges.
+
+    Node i's neighbours are `indices[indptr[i]:indptr[i + 1]]`, ascending, so each edge is stored as
+    two arcs. `weights` and `lengths` have a value for each arc, or are None.
+    """
+
+    ids: Ids
+    indptr: Array
+    indices: Array
+    weights: Array | None = None
+    lengths: Array | None = None
+    #: Kept if the edges have attributes, so that another can be chosen as weight or length.
+    table: EdgeTable | None = None
+    #: The attributes that `weights` and `lengths` came from.
+    chosen: tuple[Hashable, Hashable] = (None, None)
+    #: How the input was read, for `graphfield info` and the summary.
+    report: Mapping[str, Any] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        for name, value in list(vars(self).items()):
+            if isinstance(value, np.ndarray):
+                object.__setattr__(self, name, frozen(value))
+
+    @cached_property
+    def nodes(self) -> list[Any]:
+        """The node ids, in order."""
+        return id_list(self.ids)
+
+    @property
+    def n_nodes(self) -> int:
+        return len(self.indptr) - 1
+
+    @property
+    def n_edges(self) -> int:
+        """The number of distinct undirected pairs, without self loops."""
+        return len(self.indices) // 2
+
+    def __repr__(self) -> str:
+        return f"<Graph of {self.n_nodes:,} nodes and {self.n_edges:,} edges>"
+
+
+def id_list(ids: Ids) -> list[Any]:
+    return list(ids) if isinstance(ids, list) else ids.tolist()
+
+
+def id_at(ids: Ids, node: int) -> Any:
+    return id_list(ids[node : node + 1])[0]

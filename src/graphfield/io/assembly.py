@@ -1,0 +1,71 @@
+"""Make a graph from a table of edges, with its weights and lengths checked."""
+
+from collections.abc import Hashable, Mapping
+from typing import Any
+
+import numpy as np
+
+from graphfield.arrays import Array
+from graphfield.errors import GraphfieldError
+from graphfield.graph import MAX_NODES, EdgeTable, Graph, id_at
+from graphfield.io.columns import IGNORE_WEIGHTS
+from graphfield.structure.rows import NO_VALUES, build_rows
+
+_REMEDIES = {"weight": IGNORE_WEIGHTS, "length": "; to ignore lengths, leave out length"}
+
+
+def assemble(
+    table: EdgeTable, weight: Hashable, length: Hashable, report: Mapping[str, Any], *, keep: bool
+) -> Graph:
+    """`weight` and `length` name attributes or are None. `keep` stores the table in the graph."""
+    check_size(len(table.ids))
+    weights, lengths = _checked(table, weight, "weight"), _checked(table, length, "length")
+    rows = build_rows(len(table.ids), table.sources, table.targets, weights, lengths)
+    if np.isinf(rows.weights).any():
+        raise GraphfieldError(f"the weights of repeated edges add up to infinity{IGNORE_WEIGHTS}")
+    repeats = len(table.sources) - rows.loops - len(rows.indices) // 2
+    return Graph(
+        table.ids,
+        rows.indptr,
+        rows.indices,
+        None if weight is None else rows.weights,
+        None if length is None else rows.lengths,
+        table if keep and table.attributes else None,
+        (weight, length),
+        {**report, "self_loops_dropped": rows.loops, "repeats_merged": repeats},
+    )
+
+
+def check_size(nodes: int) -> None:
+    if nodes > MAX_NODES:
+        raise GraphfieldError(f"the graph has {nodes:,} nodes; the limit is {MAX_NODES:,}")
+
+
+def _checked(table: EdgeTable, attribute: Hashable, role: str) -> Array:
+    if attribute is None:
+        return NO_VALUES
+    given = table.attributes[attribute]
+    try:
+        if np.iscomplexobj(given):
+            raise TypeError
+        values = np.ascontiguousarray(given, float).reshape(len(table.sources))
+    except (TypeError, ValueError, OverflowError):
+        values = np.array([_number_or_nan(value) for value in given])
+    bad = ~(np.isfinite(values) & (values > 0 if role == "length" else values >= 0))
+    if bad.any():
+        edge = int(bad.argmax())
+        ends = " - ".join(repr(id_at(table.ids, e[edge])) for e in (table.sources, table.targets))
+        value = given[edge].item() if isinstance(given[edge], np.generic) else given[edge]
+        allowed = "above 0" if role == "length" else "0 or more"
+        raise GraphfieldError(
+            f"the edge {ends} has the {role} {value!r}, but a {role} must be a finite number, "
+            f"{allowed}{_REMEDIES[role]}"
+        )
+    return values
+
+
+def _number_or_nan(value: Any) -> float:
+    try:
+        return np.nan if np.iscomplexobj(value) else float(value)
+    except (TypeError, ValueError, OverflowError):
+        return np.nan

@@ -1,0 +1,129 @@
+"""Match what the user gives for nodes (positions, pins, labels) to the nodes of a graph."""
+
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from graphfield.arrays import Array
+from graphfield.errors import GraphfieldError
+from graphfield.graph import Graph, Ids, id_at
+from graphfield.io.delimited.header import plain
+from graphfield.io.delimited.node_table import NodeTable
+from graphfield.io.positions_csv import read_csv
+from graphfield.io.positions_json import read_json
+from graphfield.io.spelling import NO_MATCH, find_nodes
+
+_FARTHEST = 1e100  # squared distances must stay finite
+NO_LABEL = -1
+
+
+def positions_for(graph: Graph, given: Any, what: str) -> Array:
+    """A row for each node, NaN where none is given. Ids that are not in the graph are passed over.
+
+    `given` is {id: position}, an array in node order, a drawing, or a .csv or .json file.
+    """
+    if isinstance(given, str | os.PathLike):
+        what = os.fspath(given)
+        given = read_json(given) if ".json" in Path(what.lower()).suffixes else given
+    if isinstance(given, str | os.PathLike):
+        ids, values = read_csv(given)
+    elif isinstance(given, Mapping):
+        ids, values = list(given), list(given.values())
+    elif hasattr(given, "graph") and hasattr(given, "positions"):
+        ids, values = given.graph.ids, given.positions
+    else:
+        points = _points(given, what)
+        if len(points) != graph.n_nodes:
+            raise GraphfieldError(f"{what} has {len(points):,} rows for {graph.n_nodes:,} nodes")
+        return points
+    points = _points(values, what)
+    nodes, found = _match(graph, ids, what)
+    positions = np.full((graph.n_nodes, points.shape[1]), np.nan)
+    positions[nodes] = points[found]
+    if not np.array_equal(positions[nodes], points[found], equal_nan=True):
+        node = nodes[(positions[nodes] != points[found]).any(axis=1).argmax()]
+        raise GraphfieldError(f"{what} has two positions for node {id_at(graph.ids, node)!r}")
+    return positions
+
+
+def _points(values: Any, what: str) -> Array:
+    try:
+        points = np.array(values, float, order="C") if len(values) else np.empty((0, 2))
+    except (TypeError, ValueError, OverflowError):
+        points = np.empty(0)
+    if points.ndim != 2 or points.shape[1] not in (2, 3):
+        raise GraphfieldError(f"{what} must give every position as 2 numbers, or every one as 3")
+    if not ((np.abs(points) <= _FARTHEST).all(axis=1) | np.isnan(points).all(axis=1)).all():
+        raise GraphfieldError(f"{what} has a coordinate that is NaN or beyond {_FARTHEST:g}")
+    return points
+
+
+def _match(graph: Graph, ids: Ids, what: str) -> tuple[Array, Array]:
+    """The nodes of the ids that the graph has, and which ids those are."""
+    nodes = find_nodes(graph.ids, ids)
+    found = nodes != NO_MATCH
+    if len(nodes) and graph.n_nodes and not found.any():
+        raise GraphfieldError(
+            f"no id in {what} is a node of the graph: it has ids like {id_at(ids, 0)!r}, "
+            f"the graph has ids like {id_at(graph.ids, 0)!r}"
+        )
+    return nodes[found], found
+
+
+def pins_for(graph: Graph, fixed: Any) -> Array:
+    """Which nodes are among the ids in `fixed`."""
+    if not isinstance(fixed, Iterable) or isinstance(fixed, str | bytes):
+        raise GraphfieldError(f"fixed must be a list of node ids, not {fixed!r}")
+    ids = list(fixed)
+    if any(isinstance(name, bool | np.bool_) for name in ids):
+        raise GraphfieldError("fixed must be a list of node ids, not a mask of True and False")
+    nodes = find_nodes(graph.ids, ids)
+    if (nodes == NO_MATCH).any():
+        raise GraphfieldError(f"the fixed node {ids[int(nodes.argmin())]!r} is not in the graph")
+    pinned = np.zeros(graph.n_nodes, bool)
+    pinned[nodes] = True
+    return pinned
+
+
+def labels_for(graph: Graph, given: Any) -> Array:
+    """A class number for each node, or NO_LABEL for one that is missing, None, NaN, blank or -1.
+
+    `given` is {id: label}, a sequence in node order, or a file of either kind.
+    """
+    ids: Ids | None = None
+    if isinstance(given, str | os.PathLike):
+        ids, labels = _read_labels(given)
+    elif hasattr(given, "items"):
+        by_id = dict(given.items())
+        ids, labels = list(by_id), list(by_id.values())
+    elif isinstance(given, Iterable):
+        labels = given.tolist() if isinstance(given, np.ndarray) else list(given)
+    else:
+        raise GraphfieldError(f"labels must be a dict, a sequence or a path, not {given!r}")
+    try:
+        distinct = dict.fromkeys(labels)
+    except TypeError as error:
+        raise GraphfieldError(f"each label must be a single value ({error})") from None
+    none = ("None", "nan", "<NA>", "", "-1", "-1.0")
+    classes = {label: NO_LABEL if str(label) in none else at for at, label in enumerate(distinct)}
+    numbers = np.fromiter(map(classes.__getitem__, labels), np.int64, len(labels))
+    if ids is None:
+        if len(numbers) != graph.n_nodes:
+            raise GraphfieldError(f"there are {len(numbers):,} labels for {graph.n_nodes:,} nodes")
+        return numbers
+    nodes, found = _match(graph, ids, "labels")
+    result = np.full(graph.n_nodes, NO_LABEL)
+    result[nodes] = numbers[found]
+    return result
+
+
+def _read_labels(path: str | os.PathLike[str]) -> tuple[Ids | None, list[Any]]:
+    table = NodeTable(path, bool, lambda cells: plain(cells[0]) in ("id", "node", "label"))
+    if table.width == 1:
+        labels = table.read(0, [], lambda _: None)[0]
+        return None, list(labels)
+    ids, blocks = table.read(0, [1], lambda cells: cells.columns[1].to_pylist())
+    return ids, [label for block in blocks for label in block]

@@ -1,0 +1,58 @@
+"""Positions as a table with the columns id, x, y and, in three dimensions, z."""
+
+import re
+from typing import Any, BinaryIO
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.csv
+
+from graphfield.arrays import Array
+from graphfield.errors import GraphfieldError
+from graphfield.graph import Graph, Ids
+from graphfield.io import arrow
+from graphfield.io.delimited.header import is_number, plain
+from graphfield.io.delimited.node_table import NodeTable
+from graphfield.io.spelling import guard_formula, spellings
+from graphfield.io.text import PathLike
+
+_ROWS_AT_ONCE = 100_000
+_AXES = "xyz"
+
+
+def write_csv(stream: BinaryIO, graph: Graph, positions: Array, *, escape_formulas: bool = True) -> None:
+    """Numbers are spelled so that they read back bit for bit."""
+    names = ["id", *_AXES[: positions.shape[1]]]
+    ids, quoting = _id_column(graph.ids, escape_formulas)
+    options = pyarrow.csv.WriteOptions(include_header=False, quoting_style=quoting)
+    stream.write(",".join(names).encode() + b"\n")
+    for first in range(0, len(positions), _ROWS_AT_ONCE):
+        rows = slice(first, first + _ROWS_AT_ONCE)
+        table = pa.Table.from_arrays([ids[rows], *map(arrow.from_numpy, positions[rows].T)], names)
+        text = pa.BufferOutputStream()
+        pyarrow.csv.write_csv(table, text, options)
+        stream.write(text.getvalue())
+
+
+def _id_column(ids: Ids, escape_formulas: bool) -> tuple[Any, str]:
+    """Arrow quotes all text or none. Semicolons and tabs count: some spreadsheets split on them."""
+    if isinstance(ids, np.ndarray):
+        return arrow.from_numpy(ids), "none"
+    texts = spellings(ids)
+    needs_quotes = re.search(r'[",;\t\r\n#%]', "".join(texts))
+    cells = map(guard_formula, texts) if escape_formulas else texts
+    return arrow.from_strings(cells), "needed" if needs_quotes else "none"
+
+
+def read_csv(path: PathLike) -> tuple[Ids, Array]:
+    table = NodeTable(path, lambda cells: len(cells) > 2, lambda cells: not is_number(cells[-1]))
+    names = [plain(name) for name in table.names or ["id", *_AXES][: table.width]]
+    axes = [names.index(axis) for axis in _AXES if axis in names]
+    if len(axes) < 2 or len(axes) == len(names):
+        raise GraphfieldError(f"{path} must have the columns id, x and y")
+    others = [at for at in range(len(names)) if at not in axes]
+    id_column = names.index("id") if "id" in names else others[0]
+    ids, blocks = table.read(
+        id_column, axes, lambda cells: np.column_stack([cells.numbers(at, names[at]) for at in axes])
+    )
+    return ids, np.concatenate(blocks)

@@ -1,0 +1,56 @@
+"""How ids are spelled in files, and how spelled ids find their nodes."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from graphfield.arrays import Array
+from graphfield.errors import GraphfieldError
+from graphfield.graph import Ids, id_list
+
+_FORMULA = re.compile(r"'*[=+\-@\t\r]")
+_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
+
+NO_MATCH = -1
+
+
+def guard_formula(text: str) -> str:
+    """Put an apostrophe before text that a spreadsheet would run."""
+    return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
+
+
+def unguard_formula(text: str) -> str:
+    return text[1:] if text.startswith("'") and guard_formula(text[1:]) == text else text
+
+
+def spellings(ids: Ids) -> list[str]:
+    """The ids as text, for a file."""
+    texts = list(map(str, id_list(ids)))
+    if isinstance(ids, list) and len(set(texts)) < len(texts):
+        seen: set[str] = set()
+        twice = next(text for text in texts if text in seen or seen.add(text))  # type: ignore[func-returns-value]
+        raise GraphfieldError(f"two nodes are both spelled {twice!r}, so a file cannot tell them apart")
+    return texts
+
+
+def find_nodes(ids: Ids, wanted: Sequence[Any] | Array) -> Array:
+    """Each wanted id's node, by equality or else by spelling; NO_MATCH where there is none."""
+    if isinstance(ids, np.ndarray) and isinstance(wanted, np.ndarray) and ids.dtype == wanted.dtype:
+        if not len(ids):
+            return np.full(len(wanted), NO_MATCH)
+        order = np.argsort(ids, kind="stable")
+        found = order[np.minimum(np.searchsorted(ids[order], wanted), len(ids) - 1)]
+        return np.where(ids[found] == wanted, found, NO_MATCH)
+    own, asked = id_list(ids), wanted.tolist() if isinstance(wanted, np.ndarray) else wanted
+    places = dict(zip(own, range(len(own)), strict=True))
+    try:
+        nodes = np.fromiter((places.get(name, NO_MATCH) for name in asked), np.int64, len(asked))
+    except TypeError as error:
+        raise GraphfieldError(f"that is not a node id ({error})") from None
+    if (nodes == NO_MATCH).any():
+        places = {str(name).strip(): node for node, name in enumerate(own)}
+        for at in np.flatnonzero(nodes == NO_MATCH):
+            nodes[at] = places.get(str(asked[at]).strip(), NO_MATCH)
+    return nodes

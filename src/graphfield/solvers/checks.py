@@ -1,0 +1,19 @@
+"""Checks of the values that users give for options."""
+
+from collections.abc import Collection
+from numbers import Integral, Real
+from typing import Any
+
+from graphfield.errors import GraphfieldError
+
+
+def check_choice(name: str, value: Any, choices: Collection[Any]) -> None:
+    if not isinstance(value, str | Integral) or value not in choices:
+        raise GraphfieldError(f"{name} must be {' or '.join(map(repr, choices))}, not {value!r}")
+
+
+def check_range(name: str, value: Any, low: float, high: float, *, whole: bool = False) -> None:
+    is_number = isinstance(value, Integral if whole else Real) and not isinstance(value, bool)
+    if not (is_number and low <= value <= high):
+        kind = "a whole number" if whole else "a number"
+        raise GraphfieldError(f"{name} must be {kind} from {low:,} to {high:,}, not {value!r}")

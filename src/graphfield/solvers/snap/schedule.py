@@ -1,0 +1,122 @@
+"""How many epochs each level gets, and how the constants change over them.
+
+The schedule depends on sizes alone, never on a clock, so that a seed always gives one drawing.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from graphfield.solvers.snap.epoch import Setting
+from graphfield.solvers.snap.options import SnapOptions
+from graphfield.structure.batch import Batch
+
+_NODE_WORK = 10  # a node costs an epoch as much as this many arcs
+_SMALL_GRAPH_ARCS = 200_000  # smaller graphs get this one's budget, which is no noticeable wait
+_LARGE_GRAPH_ARCS = 2_000_000  # beyond this the budget grows more slowly than the graph
+_LEVEL_GROWTH = 1.5  # each coarser level gets this many times the epochs
+_SPRING, _COARSE_SPRING = 0.02, 0.03
+_OPENING = 1.7  # repulsion starts this much above its final value, to open up the drawing
+_COARSE_REPULSION = 5.0
+_LAST_STEP = 0.1
+_CHUNK = 1024  # settings worked out at a time
+
+
+@dataclass(frozen=True)
+class Effort:
+    passes: float  # the budget for the finest level, in passes over the arcs
+    taper: float  # the power of the size by which that falls for large graphs
+    fewest_epochs: int
+    most_epochs: int
+    fewest_opening_epochs: int  # on the level that has no coarser one to start from
+    most_coarse_epochs: int
+    samples: int
+    momentum: float
+    crowded_nodes: int  # the largest component that gets short-range repulsion
+
+
+EFFORTS = {
+    "full": Effort(260, 0.5, 24, 400, 80, 200, 64, 0.75, 200_000),
+    "fast": Effort(32, 0.25, 10, 50, 40, 80, 48, 0.65, 3_000),
+}
+
+
+@dataclass(frozen=True)
+class Stage:
+    """The run on one level."""
+
+    epochs: int
+    crowded_epochs: int  # the last so many
+    samples: int
+    momentum: float
+    first_repulsion: float
+    last_repulsion: float
+    spring: float
+    softness: float
+
+    def settings(self) -> Iterator[Setting]:
+        for first in range(0, self.epochs, _CHUNK):
+            done = (np.arange(first, min(first + _CHUNK, self.epochs)) + 0.5) / self.epochs
+            yield from map(Setting._make, self._table(done))
+
+    def last_setting(self) -> Setting:
+        return Setting._make(self._table(np.ones(1))[0])
+
+    def _table(self, done: np.ndarray) -> np.ndarray:
+        closing = np.minimum(1, done / 0.8)
+        table = np.empty((len(done), len(Setting._fields)), np.float32)
+        table[:, 0] = 1 - (1 - _LAST_STEP) * done
+        table[:, 1] = self.momentum * np.minimum(1, 5 * (1 - done))
+        table[:, 2] = self.first_repulsion ** (1 - closing) * self.last_repulsion**closing
+        table[:, 3:] = self.spring, 1 / self.softness
+        return table
+
+
+def epoch_work(batch: Batch) -> int:
+    return len(batch.indices) + _NODE_WORK * batch.n_nodes
+
+
+def plan(levels: list[Batch], options: SnapOptions) -> list[Stage]:
+    """A stage for each level, the finest first."""
+    effort, finest = EFFORTS[options.effort], levels[0]
+    arcs = max(len(finest.indices), _SMALL_GRAPH_ARCS)
+    budget = effort.passes * arcs * min(1, _LARGE_GRAPH_ARCS / arcs) ** effort.taper
+    epochs = min(max(int(budget / epoch_work(finest)), effort.fewest_epochs), effort.most_epochs)
+    base = max(effort.fewest_epochs, epochs // 3)
+    counts = [epochs] + [
+        int(min(base * _LEVEL_GROWTH**depth, effort.most_coarse_epochs))
+        for depth in range(len(levels) - 1)
+    ]
+    counts[-1] = max(counts[-1], effort.fewest_opening_epochs)
+    if options.epochs is not None:
+        counts[0] = int(options.epochs)
+
+    repulsion = (options.repulsion or _repulsion_for(finest)) / options.attraction
+    crowded = finest.n_nodes <= effort.crowded_nodes * (len(finest.bounds) - 1)
+    fine = Stage(
+        epochs=counts[0],
+        crowded_epochs=counts[0] // 2 if crowded else 0,
+        samples=int(options.samples or effort.samples),
+        momentum=effort.momentum,
+        first_repulsion=repulsion * _OPENING,
+        last_repulsion=repulsion,
+        spring=_SPRING,
+        softness=options.softness,
+    )
+    coarse_repulsion = repulsion * _COARSE_REPULSION / _repulsion_for(finest)
+    coarse = replace(
+        fine,
+        crowded_epochs=0,
+        samples=int(options.samples or 32),
+        first_repulsion=coarse_repulsion,
+        last_repulsion=coarse_repulsion,
+        spring=_COARSE_SPRING,
+    )
+    return [fine, *(replace(coarse, epochs=count) for count in counts[1:])]
+
+
+def _repulsion_for(batch: Batch) -> float:
+    """Sparse graphs unfold under a stronger push; dense communities hold together under a weaker."""
+    mean_degree = len(batch.indices) / batch.n_nodes
+    return float(np.clip(3 * (12 / mean_degree) ** 0.35, 2, 3.5))

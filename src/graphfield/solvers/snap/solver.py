@@ -1,0 +1,109 @@
+"""Coarsen, draw the smallest level, then refine level by level."""
+
+from collections.abc import Generator
+
+import numpy as np
+
+from graphfield.arrays import Array, per_item
+from graphfield.runtime.hashing import derive_key
+from graphfield.runtime.points import axes_of
+from graphfield.runtime.progress import part_of
+from graphfield.runtime.threads import bundles_by_work, run_bundles
+from graphfield.solvers.job import Job, Run
+from graphfield.solvers.pivot_mds import pivot_mds
+from graphfield.solvers.snap.balance import balanced_scales
+from graphfield.solvers.snap.crowding import Crowd
+from graphfield.solvers.snap.epoch import Motion, move_tiles
+from graphfield.solvers.snap.options import SnapOptions
+from graphfield.solvers.snap.schedule import Stage, epoch_work, plan
+from graphfield.solvers.snap.tiles import cut_tiles
+from graphfield.structure.batch import Batch
+from graphfield.structure.contraction import contract
+from graphfield.structure.jitter import jitter
+from graphfield.structure.pairing import pair_up
+from graphfield.structure.scale import edge_lengths
+
+_COARSEST_NODES = 100
+_PIVOTS = 32
+_START_WIDTH = 8
+_JITTER = 0.02
+_SHORTEST_LONG_EDGE = 0.5
+_EPOCHS_PER_LINE_UP = 3
+_COARSENING_SHARE = {"full": 0.15, "fast": 0.4}  # of the time, for the progress bar
+
+
+def solve(job: Job, options: SnapOptions) -> Run:
+    if job.start is not None:
+        return (yield from _refine_start(job, job.start, options))
+    share = _COARSENING_SHARE[options.effort]
+    levels, clusters = yield from part_of(_coarsen(job.batch, job.key), 0, share)
+    stages = plan(levels, options)
+    works = [1 + stage.epochs * epoch_work(level) for stage, level in zip(stages, levels, strict=True)]
+    done, per_work = share, (1 - share) / sum(works)
+
+    positions = pivot_mds(levels[-1], job.dim, _PIVOTS, job.key) * np.float32(_START_WIDTH)
+    while True:
+        level, key = levels.pop(), derive_key(job.key, "level", len(levels))
+        jitter(positions, _JITTER, key)
+        run, share = _relax(level, positions, None, stages.pop(), key), works.pop() * per_work
+        positions = yield from part_of(run, done, share)
+        done += share
+        if not levels:
+            return positions
+        positions = _inflated(level, positions).take(clusters.pop(), axis=0)
+
+
+def _coarsen(batch: Batch, key: int) -> Generator[float, None, tuple[list[Batch], list[Array]]]:
+    """The levels from fine to coarse, and for each but the last, its nodes' places in the next."""
+    levels, clusters = [batch], []
+    while batch.n_nodes > _COARSEST_NODES * (len(batch.bounds) - 1):
+        level_key = derive_key(key, "coarsen", len(levels))
+        labels, bounds = pair_up(batch, level_key)
+        if bounds[-1] > 0.9 * batch.n_nodes:  # thinning has left little to merge along
+            break
+        batch = contract(batch, labels, bounds, level_key)
+        levels.append(batch)
+        clusters.append(labels)
+        yield 1 - 0.5 ** len(clusters)
+    return levels, clusters
+
+
+def _inflated(level: Batch, positions: Array) -> Array:
+    """Make room for the finer level. Roads and meshes would buckle before they grew so large."""
+    long_edges = edge_lengths(level, positions, 0.9)
+    cramped = (long_edges > 0) & (long_edges < _SHORTEST_LONG_EDGE)
+    if cramped.any():
+        factors = np.ones(len(cramped), np.float32)
+        factors[cramped] = np.minimum(_SHORTEST_LONG_EDGE / long_edges[cramped], 4)
+        positions *= per_item(factors, level.bounds)[:, None]
+    return positions
+
+
+def _refine_start(job: Job, start: Array, options: SnapOptions) -> Run:
+    (stage,) = plan([job.batch], options)
+    scales = balanced_scales(job.batch, start, stage.last_setting())
+    scales = per_item(scales, job.batch.bounds)[:, None]
+    positions = yield from _relax(job.batch, start * scales, job.pinned, stage, job.key)
+    return np.asarray(positions / scales)
+
+
+def _relax(batch: Batch, positions: Array, pinned: Array | None, stage: Stage, key: int) -> Run:
+    """Run a stage's epochs. `positions` is used up."""
+    tiles, axes = cut_tiles(batch), axes_of(positions)
+    cuts = bundles_by_work(batch.indptr[tiles.bounds] + tiles.bounds * (4 + stage.samples // 8))
+    mobility = np.ones(batch.n_nodes, np.float32) if pinned is None else (~pinned).astype(np.float32)
+    moved, velocities = np.empty_like(positions), np.zeros_like(positions)
+    jostles, crowd = (positions[:0], mobility[:0]), None
+    for epoch, setting in enumerate(stage.settings()):
+        crowded_for = epoch - (stage.epochs - stage.crowded_epochs)
+        if crowded_for == 0:
+            crowd = Crowd(batch, tiles, positions)
+        if crowd:
+            if crowded_for % _EPOCHS_PER_LINE_UP == 0:
+                crowd.line_up(positions, key + epoch)
+            jostles = crowd.jostle(positions)
+        motion = Motion(positions, moved, velocities, mobility, *jostles)
+        run_bundles(move_tiles, cuts, tiles, batch, motion, setting, stage.samples, key + epoch, axes)
+        positions, moved = moved, positions
+        yield (epoch + 1) / stage.epochs
+    return positions

@@ -1,0 +1,1 @@
+"""Graph algorithms that solvers, readers and scores build on."""

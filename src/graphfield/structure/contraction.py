@@ -1,0 +1,140 @@
+"""Merge clusters of nodes into single nodes."""
+
+from typing import Any
+
+import numpy as np
+
+from graphfield.arrays import Array, bounds_of
+from graphfield.runtime.hashing import mix, uniform
+from graphfield.runtime.jit import inline, kernel
+from graphfield.runtime.threads import bundles_by_work, run_bundles
+from graphfield.structure.batch import Batch, group_by, make_batch
+
+_FEWEST_KEPT = 12  # arcs that a row may keep, however tight the budget
+_SAMPLED_ROWS = 48
+_FREE_ARCS = 30_000  # a level this small is not worth thinning
+
+
+def contract(batch: Batch, clusters: Array, bounds: Array, key: int) -> Batch:
+    """The graph of the clusters, with the weights between them summed.
+
+    Long rows may be thinned at random, so the result is symmetric only on average.
+    """
+    total = int(bounds[-1])
+    member_bounds = bounds_of(np.bincount(clusters, minlength=total))
+    members = group_by(clusters, member_bounds[:-1].copy())[0]
+    arcs_before = bounds_of(np.diff(batch.indptr).take(members)).take(member_bounds)
+    merging = batch, clusters, members, member_bounds, arcs_before
+    most = _longest_row(merging, len(batch.indices), total)
+    parts = run_bundles(_merge_rows, bundles_by_work(arcs_before * 4), *merging, most, key)
+    sizes, indices, weights = (np.concatenate(pieces) for pieces in zip(*parts, strict=True))
+    return make_batch(bounds_of(sizes), indices, weights, bounds)
+
+
+def _longest_row(merging: tuple[Any, ...], arcs: int, rows: int) -> int:
+    """Merging a small world's nodes merges few of its edges, so long rows are thinned.
+
+    That can cut a bridge, and is left out where a sample shows that the level shrinks anyway.
+    """
+    if arcs <= _FREE_ARCS:
+        return rows
+    affordable = max(_FEWEST_KEPT, max(arcs // 3, _FREE_ARCS) // rows)
+    sample = range(rows // (2 * _SAMPLED_ROWS), rows, 1 + rows // _SAMPLED_ROWS)
+    sizes = [_merge_rows(row, row + 1, *merging, rows, 0)[0][0] for row in sample]
+    return affordable if np.mean(sizes) > affordable else rows
+
+
+@kernel
+def _merge_rows(
+    begin: int,
+    end: int,
+    batch: Batch,
+    clusters: Array,
+    members: Array,
+    member_bounds: Array,
+    arcs_before: Array,
+    most: int,
+    key: int,
+) -> tuple[Array, Array, Array]:
+    """The sizes, neighbours and weights of the clusters' rows."""
+    indices = np.empty(arcs_before[end] - arcs_before[begin], np.int32)
+    weights, sizes = np.empty(len(indices), np.float32), np.empty(end - begin, np.int32)
+    # Look up all the clusters first: with no branch between them, the cache misses overlap.
+    filled = 0
+    for member in members[member_bounds[begin] : member_bounds[end]]:
+        for arc in range(np.uint64(batch.indptr[member]), np.uint64(batch.indptr[member + 1])):
+            indices[np.uint64(filled)] = clusters[np.uint32(batch.indices[arc])]
+            weights[np.uint64(filled)] = batch.weights[arc] if len(batch.weights) else np.float32(1)
+            filled += 1
+
+    longest = 0
+    for cluster in range(begin, end):
+        longest = max(longest, arcs_before[cluster + 1] - arcs_before[cluster])
+    places, kept = np.empty(_table_size(longest), np.int32), 0
+    for cluster in range(begin, end):
+        first = arcs_before[cluster] - arcs_before[begin]
+        last = arcs_before[cluster + 1] - arcs_before[begin]
+        size = _merge_repeats(indices, weights, first, last, kept, cluster, places)
+        if size > most:
+            size = _thin(indices, weights, kept, kept + size, most, uniform(key + 1, cluster))
+        sizes[cluster - begin] = size
+        kept += size
+    return sizes, _head(indices, kept), _head(weights, kept)
+
+
+@inline
+def _head(values: Array, size: int) -> Array:
+    """A copy of the first items, so that the rest can be freed."""
+    head = np.empty(size, values.dtype)
+    for at in range(size):
+        head[at] = values[at]
+    return head
+
+
+@inline
+def _table_size(entries: int) -> int:
+    size = 64
+    while size < 4 * entries:
+        size *= 2
+    return size
+
+
+@inline
+def _merge_repeats(
+    indices: Array, weights: Array, first: int, last: int, to: int, own: int, places: Array
+) -> int:
+    """Move a row's distinct arcs down to `to`, through a hash table of places. Returns how many."""
+    slots, size = _table_size(last - first), 0
+    for slot in range(slots):
+        places[slot] = -1
+    mask = np.uint64(slots - 1)
+    for arc in range(np.uint64(first), np.uint64(last)):
+        other, weight = indices[arc], weights[arc]
+        if other != own:
+            at = mix(0, other) & mask
+            while places[at] >= 0 and indices[np.uint64(to + places[at])] != other:
+                at = (at + np.uint64(1)) & mask
+            if places[at] < 0:
+                places[at] = size
+                indices[np.uint64(to + size)], weights[np.uint64(to + size)] = other, weight
+                size += 1
+            else:
+                weights[np.uint64(to + places[at])] += weight
+    return size
+
+
+@inline
+def _thin(indices: Array, weights: Array, first: int, last: int, most: int, phase: float) -> int:
+    """Keep about `most` arcs, the heavy ones surely, reweighted so that the pull is unbiased."""
+    share = np.float32(0)
+    for arc in range(np.uint64(first), np.uint64(last)):
+        share += weights[arc]
+    share /= np.float32(most)
+    credit, kept = phase * share, np.uint64(first)
+    for arc in range(np.uint64(first), np.uint64(last)):
+        credit += min(weights[arc], share)
+        indices[kept], weights[kept] = indices[arc], max(weights[arc], share)
+        keep = credit >= share
+        credit -= share if keep else np.float32(0)
+        kept += np.uint64(keep)
+    return np.int64(kept) - first

@@ -1,0 +1,39 @@
+"""Pack boxes side by side."""
+
+import numpy as np
+
+from graphfield.arrays import Array
+from graphfield.runtime.jit import kernel
+
+_ASPECT = 1.3
+
+
+def pack_boxes(sizes: Array) -> Array:
+    """A lower corner for each (width, height), such that no boxes overlap.
+
+    Boxes go on shelves, tallest first. Short ones stack in columns beside a tall one.
+    """
+    order = np.argsort(-sizes[:, 1], kind="stable")
+    area = sizes.prod(axis=1).sum()
+    widest, tallest = sizes.max(axis=0)
+    # Lengthening the one shelf beside a giant wastes less than opening a second.
+    width = max(widest, np.sqrt(_ASPECT * area), 1.5 * area / tallest if area < 1.5 * tallest**2 else 0)
+    corners = np.empty(sizes.shape)
+    _fill_shelves(np.ascontiguousarray(sizes), order, float(width), corners)
+    return corners
+
+
+@kernel
+def _fill_shelves(sizes: Array, order: Array, width: float, corners: Array) -> None:
+    shelf_top, shelf_height = 0.0, sizes[order[0], 1]
+    column_left = column_width = column_height = 0.0
+    for box in order:
+        box_width, box_height = sizes[box, 0], sizes[box, 1]
+        if column_height + box_height > shelf_height:
+            column_left += column_width
+            column_width = column_height = 0.0
+            if column_left + box_width / 2 > width:
+                shelf_top, shelf_height, column_left = shelf_top - shelf_height, box_height, 0.0
+        column_height += box_height
+        column_width = max(column_width, box_width)
+        corners[box, 0], corners[box, 1] = column_left, shelf_top - column_height

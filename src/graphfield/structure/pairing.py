@@ -1,0 +1,63 @@
+"""Group neighbours into clusters of two or a few, for one step of coarsening."""
+
+import numpy as np
+
+from graphfield.arrays import Array
+from graphfield.runtime.hashing import uniform
+from graphfield.runtime.jit import kernel
+from graphfield.runtime.threads import bundles_by_work, run_bundles
+from graphfield.structure.batch import Batch
+
+_CANDIDATES = 8  # neighbours that a node looks at, where there are no weights to go by
+
+
+def pair_up(batch: Batch, key: int) -> tuple[Array, Array]:
+    """Each node's cluster, of a few neighbours, and where each component's clusters begin."""
+    partners = np.empty(batch.n_nodes, np.int32)
+    run_bundles(_pick_partners, bundles_by_work(batch.indptr * 2), batch, key, partners)
+    return _form_clusters(partners, batch.bounds)
+
+
+@kernel
+def _pick_partners(
+    begin: int, end: int, batch: Batch, key: int, partners: Array
+) -> None:
+    """Prefer a strong tie to a light neighbour, which keeps clusters even and within communities."""
+    indptr, indices, weights, degrees, _ = batch
+    for node in range(begin, end):
+        first, last = indptr[node], indptr[node + 1]
+        stride = 1 if len(weights) else 1 + (last - first - 1) // _CANDIDATES
+        best, partner = np.float32(-1), node
+        for arc in range(first, last, max(stride, 1)):
+            other = indices[np.uint64(arc)]
+            tie_break = np.float32(1) + np.float32(0.01) * uniform(key, node + other)
+            weight = weights[np.uint64(arc)] if len(weights) else np.float32(1)
+            score = weight * tie_break / (degrees[node] + degrees[np.uint32(other)])
+            partner = other if score > best else partner
+            best = max(score, best)
+        partners[node] = partner
+
+
+@kernel
+def _form_clusters(partners: Array, bounds: Array) -> tuple[Array, Array]:
+    """A node joins the cluster that its partner hosts, so chains of partners stay short.
+
+    The pair that founds a cluster host it. A later member hosts a new one, if anyone asks.
+    """
+    clusters, hosted = np.empty(len(partners), np.int32), np.empty(len(partners), np.int32)
+    for node in range(len(partners)):
+        clusters[node] = hosted[node] = -1
+    new_bounds, total = np.empty(len(bounds), np.int64), 0
+    for component in range(len(bounds) - 1):
+        new_bounds[component] = total
+        for node in range(bounds[component], bounds[component + 1]):
+            partner = partners[node]
+            if clusters[node] < 0:
+                if hosted[partner] < 0:
+                    hosted[partner] = hosted[node] = total
+                    total += 1
+                clusters[node] = hosted[partner]
+                if clusters[partner] < 0:
+                    clusters[partner] = hosted[partner]
+    new_bounds[-1] = total
+    return clusters, new_bounds
