@@ -64,6 +64,16 @@ class Graph:
         """The number of distinct undirected pairs, without self loops."""
         return len(self.indices) // 2
 
+    def edge_ends(self, begin: int = 0, end: int | None = None) -> tuple[Array, Array]:
+        """The two nodes of each edge whose lower node is in range(begin, end)."""
+        indptr = self.indptr[begin : None if end is None else end + 1]
+        lower = np.repeat(
+            np.arange(begin, begin + len(indptr) - 1, dtype=np.int32), np.diff(indptr)
+        )
+        upper = self.indices[indptr[0] : indptr[-1]]
+        forward = lower < upper
+        return lower[forward], upper[forward]
+
     def __repr__(self) -> str:
         return f"<Graph of {self.n_nodes:,} nodes and {self.n_edges:,} edges>"
 

@@ -30,5 +30,7 @@ def from_strings(texts: Iterable[str]) -> Any:
 def string_buffers(column: Any) -> tuple[Array, Array]:
     """A string column's bytes, and where each cell begins in them."""
     _, offsets, data = column.buffers()
-    starts = np.frombuffer(memoryview(offsets).toreadonly(), np.int32, len(column) + 1, 4 * column.offset)
+    starts = np.frombuffer(
+        memoryview(offsets).toreadonly(), np.int32, len(column) + 1, 4 * column.offset
+    )
     return np.frombuffer(memoryview(data or b"").toreadonly(), np.uint8), starts

@@ -25,7 +25,9 @@ class Choices:
 
     def __post_init__(self) -> None:
         for role in ("weight", "length", "source", "target"):
-            if not isinstance(name := getattr(self, role), str | int | None) or isinstance(name, bool):
+            if not isinstance(name := getattr(self, role), str | int | None) or isinstance(
+                name, bool
+            ):
                 raise GraphfieldError(f"{role} must be the name of an attribute, not {name!r:.60}")
         if (self.source is None) != (self.target is None):
             raise GraphfieldError("give both source and target, or neither")

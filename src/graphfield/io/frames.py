@@ -59,7 +59,9 @@ def _from_columns(
     names: Sequence[Any], read: Callable[[int], Array], choices: Choices, kind: str
 ) -> Graph:
     columns = choose_columns(names, choices)
-    weight, length = (None if at is None else str(names[at]) for at in (columns.weight, columns.length))
+    weight, length = (
+        None if at is None else str(names[at]) for at in (columns.weight, columns.length)
+    )
     values = {str(names[at]): read(at) for at in (columns.weight, columns.length) if at is not None}
     table = EdgeTable(*_number(read(columns.source), read(columns.target)), values)
     return assemble(table, weight, length, {"format": kind}, keep=False)
@@ -68,11 +70,13 @@ def _from_columns(
 def _number(sources: Array, targets: Array) -> Numbered:
     """Columns of integers give ids in ascending order; anything else, in order of appearance."""
     if _are_integers(sources) and _are_integers(targets):
-        as_integers = [[e if e.dtype.kind == "i" else e.astype(np.int64)] for e in (sources, targets)]
+        as_integers = [
+            [e if e.dtype.kind == "i" else e.astype(np.int64)] for e in (sources, targets)
+        ]
         return number_integers(*as_integers)
     ids, source_nodes, target_nodes = number_objects(sources, targets)
     for node, name in enumerate(ids):
-        if name is None or str(name) in ("nan", "<NA>", "NaT") and not isinstance(name, str):
+        if name is None or (str(name) in ("nan", "<NA>", "NaT") and not isinstance(name, str)):
             row = np.argmax((source_nodes == node) | (target_nodes == node))
             raise GraphfieldError(f"row {row} of the edges, counting from 0, lacks an endpoint")
     return ids, source_nodes, target_nodes

@@ -37,7 +37,9 @@ def load_graph(source: Any, choices: Choices, *, keep: bool = False) -> Graph:
     if objects.is_igraph(source):
         return objects.from_igraph(source, choices)
     if isinstance(source, Iterable) and not isinstance(source, Mapping | bytes):
-        return frames.from_pairs(source if isinstance(source, np.ndarray) else list(source), choices)
+        return frames.from_pairs(
+            source if isinstance(source, np.ndarray) else list(source), choices
+        )
     raise GraphfieldError(
         f"cannot make a graph of a {type(source).__name__}; give a path, a networkx or igraph "
         "graph, a sparse matrix, a data frame, or an array or list of edges"

@@ -20,7 +20,7 @@ _FARTHEST = 1e100  # squared distances must stay finite
 NO_LABEL = -1
 
 
-def positions_for(graph: Graph, given: Any, what: str) -> Array:
+def positions_for(graph: Graph, given: Any, what: str, dim: int | None = None) -> Array:
     """A row for each node, NaN where none is given. Ids that are not in the graph are passed over.
 
     `given` is {id: position}, an array in node order, a drawing, or a .csv or .json file.
@@ -35,11 +35,11 @@ def positions_for(graph: Graph, given: Any, what: str) -> Array:
     elif hasattr(given, "graph") and hasattr(given, "positions"):
         ids, values = given.graph.ids, given.positions
     else:
-        points = _points(given, what)
+        points = _points(given, what, dim)
         if len(points) != graph.n_nodes:
             raise GraphfieldError(f"{what} has {len(points):,} rows for {graph.n_nodes:,} nodes")
         return points
-    points = _points(values, what)
+    points = _points(values, what, dim)
     nodes, found = _match(graph, ids, what)
     positions = np.full((graph.n_nodes, points.shape[1]), np.nan)
     positions[nodes] = points[found]
@@ -49,13 +49,15 @@ def positions_for(graph: Graph, given: Any, what: str) -> Array:
     return positions
 
 
-def _points(values: Any, what: str) -> Array:
+def _points(values: Any, what: str, dim: int | None) -> Array:
     try:
-        points = np.array(values, float, order="C") if len(values) else np.empty((0, 2))
+        points = np.array(values, float, order="C") if len(values) else np.empty((0, dim or 2))
     except (TypeError, ValueError, OverflowError):
         points = np.empty(0)
     if points.ndim != 2 or points.shape[1] not in (2, 3):
         raise GraphfieldError(f"{what} must give every position as 2 numbers, or every one as 3")
+    if dim not in (None, points.shape[1]):
+        raise GraphfieldError(f"{what} has {points.shape[1]} coordinates a node, but dim is {dim}")
     if not ((np.abs(points) <= _FARTHEST).all(axis=1) | np.isnan(points).all(axis=1)).all():
         raise GraphfieldError(f"{what} has a coordinate that is NaN or beyond {_FARTHEST:g}")
     return points

@@ -83,7 +83,9 @@ def number_integers(sources: list[Array], targets: list[Array]) -> Numbered:
         return np.empty(0, np.int64), np.empty(0, np.int32), np.empty(0, np.int32)
     low, high = min(int(b.min()) for b in blocks), max(int(b.max()) for b in blocks)
     if low < 0 or high > min(MAX_NODES, 1000 + 4 * sum(map(len, blocks))):
-        distinct, codes = _encode([arrow.from_numpy(b.astype(np.int64, copy=False)) for b in blocks])
+        distinct, codes = _encode(
+            [arrow.from_numpy(b.astype(np.int64, copy=False)) for b in blocks]
+        )
         ids = arrow.to_numpy(distinct)
         order = np.argsort(ids)
         numbers = _ranks(order).take(codes).reshape(2, -1)

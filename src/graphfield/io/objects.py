@@ -26,7 +26,9 @@ def from_networkx(source: Any, choices: Choices) -> Graph:
     data = list(map(itemgetter(2), edges))
     names = list(set().union(*data))
     table = EdgeTable(ids, sources, targets)
-    return _with_attributes(table, names, lambda name: [d.get(name) for d in data], choices, "networkx")
+    return _with_attributes(
+        table, names, lambda name: [d.get(name) for d in data], choices, "networkx"
+    )
 
 
 def is_igraph(source: Any) -> bool:
@@ -43,7 +45,11 @@ def from_igraph(source: Any, choices: Choices) -> Graph:
 
 
 def _with_attributes(
-    table: EdgeTable, names: list[Any], read: Callable[[Any], list[Any]], choices: Choices, kind: str
+    table: EdgeTable,
+    names: list[Any],
+    read: Callable[[Any], list[Any]],
+    choices: Choices,
+    kind: str,
 ) -> Graph:
     """An edge that lacks an attribute which others have counts 1, as in networkx."""
     for name in {choices.length} | {choices.weight} - {DEFAULT_WEIGHT}:

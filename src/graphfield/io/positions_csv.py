@@ -20,7 +20,9 @@ _ROWS_AT_ONCE = 100_000
 _AXES = "xyz"
 
 
-def write_csv(stream: BinaryIO, graph: Graph, positions: Array, *, escape_formulas: bool = True) -> None:
+def write_csv(
+    stream: BinaryIO, graph: Graph, positions: Array, *, escape_formulas: bool = True
+) -> None:
     """Numbers are spelled so that they read back bit for bit."""
     names = ["id", *_AXES[: positions.shape[1]]]
     ids, quoting = _id_column(graph.ids, escape_formulas)
@@ -53,6 +55,8 @@ def read_csv(path: PathLike) -> tuple[Ids, Array]:
     others = [at for at in range(len(names)) if at not in axes]
     id_column = names.index("id") if "id" in names else others[0]
     ids, blocks = table.read(
-        id_column, axes, lambda cells: np.column_stack([cells.numbers(at, names[at]) for at in axes])
+        id_column,
+        axes,
+        lambda cells: np.column_stack([cells.numbers(at, names[at]) for at in axes]),
     )
     return ids, np.concatenate(blocks)

@@ -15,13 +15,20 @@ from graphfield.io.text import PathLike
 
 
 def write_png(stream: BinaryIO, graph: Graph, positions: Array, *, size: int = 1600) -> None:
-    from graphfield.render.picture import draw_picture  # spares other runs the imports
+    from PIL import Image  # these imports are spared to runs that draw nothing
 
-    draw_picture(graph, positions, size).save(stream, "PNG", compress_level=3)
+    from graphfield.render.raster import paint
+    from graphfield.render.scene import compose
+
+    Image.fromarray(paint(compose(graph, positions, size))).save(stream, "PNG", compress_level=3)
 
 
 # A writer's keyword-only parameters are the format's options.
-WRITERS: dict[str, Callable[..., None]] = {".csv": write_csv, ".json": write_json, ".png": write_png}
+WRITERS: dict[str, Callable[..., None]] = {
+    ".csv": write_csv,
+    ".json": write_json,
+    ".png": write_png,
+}
 
 
 def writer_for(path: PathLike) -> Callable[..., None]:
@@ -38,6 +45,8 @@ def options_of(path: PathLike) -> list[str]:
 def save(path: PathLike, graph: Graph, positions: Array, **options: Any) -> None:
     writer, known = writer_for(path), options_of(path)
     for name in options.keys() - known:
-        raise GraphfieldError(f"{path} takes no option {name!r}; it takes {', '.join(known) or 'none'}")
+        raise GraphfieldError(
+            f"{path} takes no option {name!r}; it takes {', '.join(known) or 'none'}"
+        )
     with write_atomically(path) as stream:
         writer(stream, graph, positions, **options)

@@ -22,7 +22,9 @@ def from_sparse(matrix: Any, choices: Choices) -> Graph:
         raise GraphfieldError(f"an adjacency matrix must be square, not of shape {matrix.shape}")
     check_size(matrix.shape[0])
     ids = np.arange(matrix.shape[0])
-    weight, length = (None if at is None else DEFAULT_WEIGHT for at in choose_values([DEFAULT_WEIGHT], choices))
+    weight, length = (
+        None if at is None else DEFAULT_WEIGHT for at in choose_values([DEFAULT_WEIGHT], choices)
+    )
     if matrix.format in ("csr", "csc") and not length and (graph := _as_it_is(matrix, ids, weight)):
         return graph
     entries = matrix.tocoo()

@@ -31,7 +31,9 @@ def spellings(ids: Ids) -> list[str]:
     if isinstance(ids, list) and len(set(texts)) < len(texts):
         seen: set[str] = set()
         twice = next(text for text in texts if text in seen or seen.add(text))  # type: ignore[func-returns-value]
-        raise GraphfieldError(f"two nodes are both spelled {twice!r}, so a file cannot tell them apart")
+        raise GraphfieldError(
+            f"two nodes are both spelled {twice!r}, so a file cannot tell them apart"
+        )
     return texts
 
 

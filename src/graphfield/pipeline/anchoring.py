@@ -53,7 +53,9 @@ def solve_anchored(
     held = run_sums(pinned, bounds) > 0
     moved_centres, moved_spreads, _ = _standardised(solved.astype(float), known, bounds)
     moved_centres[held] = 0
-    scales = np.where(sized, spreads, 1) / np.where(sized & ~held & (moved_spreads > 0), moved_spreads, 1)
+    scales = np.where(sized, spreads, 1) / np.where(
+        sized & ~held & (moved_spreads > 0), moved_spreads, 1
+    )
     edges = edge_lengths(batch, solved) * scales
     piece = Piece(solved.astype(float), bounds, edges, placed, sized, centres)
     piece.transform(scales, centres - scales[:, None] * moved_centres)

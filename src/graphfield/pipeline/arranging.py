@@ -48,12 +48,16 @@ class Piece:
 
     def corners(self) -> tuple[Array, Array]:
         starts = self.bounds[:-1]
-        return np.minimum.reduceat(self.positions, starts), np.maximum.reduceat(self.positions, starts)
+        return np.minimum.reduceat(self.positions, starts), np.maximum.reduceat(
+            self.positions, starts
+        )
 
 
 def arrange(pieces: list[Piece], centre: Array | float) -> float:
     """Move the pieces into the caller's frame, or else around `centre`. Returns the unit of length."""
-    callers_edges = np.concatenate([np.repeat(p.edges, np.diff(p.bounds) * p.sized) for p in pieces])
+    callers_edges = np.concatenate(
+        [np.repeat(p.edges, np.diff(p.bounds) * p.sized) for p in pieces]
+    )
     callers_edges = callers_edges[callers_edges > 0]
     unit = float(np.median(callers_edges)) if len(callers_edges) else 1.0
     for piece in pieces:

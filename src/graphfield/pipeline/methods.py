@@ -4,8 +4,8 @@ import dataclasses
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from graphfield.checks import check_choice
 from graphfield.errors import GraphfieldError
-from graphfield.solvers.checks import check_choice
 from graphfield.solvers.job import Job, Run
 from graphfield.solvers.snap import solver as snap
 from graphfield.solvers.snap.options import SnapOptions

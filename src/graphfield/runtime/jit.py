@@ -54,7 +54,9 @@ def exact_kernel(function: Function) -> Function:
 
 def inline(function: Function) -> Function:
     """Compile a helper into the kernels that call it, under their floating-point rules."""
-    return cast(Function, numba.njit(forceinline=True, no_cpython_wrapper=True, **_COMMON)(function))
+    return cast(
+        Function, numba.njit(forceinline=True, no_cpython_wrapper=True, **_COMMON)(function)
+    )
 
 
 class _FirstCompile(event.Listener):  # type: ignore[misc]

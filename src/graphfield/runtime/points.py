@@ -71,5 +71,10 @@ def plus_times(a: Point, factor: Any, b: Point) -> Point:
 
 
 @inline
+def dot(a: Point, b: Point) -> Any:
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+
+
+@inline
 def squared(a: Point) -> Any:
-    return a[0] * a[0] + a[1] * a[1] + a[2] * a[2]
+    return dot(a, a)

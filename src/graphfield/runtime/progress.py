@@ -65,7 +65,9 @@ class _Bar:
         elif time.monotonic() >= self.due:
             from tqdm import tqdm
 
-            self.bar = tqdm(total=1.0, initial=done, bar_format=_BAR_FORMAT, leave=False, miniters=0)
+            self.bar = tqdm(
+                total=1.0, initial=done, bar_format=_BAR_FORMAT, leave=False, miniters=0
+            )
 
     def close(self) -> None:
         if self.bar is not None:

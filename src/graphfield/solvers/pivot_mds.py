@@ -25,7 +25,9 @@ def _draw_components(begin: int, end: int, batch: Batch, dim: int, pivots: int, 
     values, vectors = np.linalg.eigh(grams)
     kept = min(dim, pivots)
     # The table's singular values are squared lengths, so the fourth root restores proportions.
-    leading = vectors[..., ::-1][..., :kept] / (np.abs(values[:, None, ::-1][..., :kept]) + 1e-9) ** 0.25
+    leading = (
+        vectors[..., ::-1][..., :kept] / (np.abs(values[:, None, ::-1][..., :kept]) + 1e-9) ** 0.25
+    )
     positions = np.zeros((len(table), dim), np.float32)
     positions[:, :kept] = np.einsum("np,npd->nd", table, per_item(leading, bounds))
     if len(positions):

@@ -57,7 +57,10 @@ def split(graph: Graph) -> Iterator[tuple[Array | slice, Batch]]:
     for size_class in np.unique(classes)[::-1]:
         bounds = bounds_of(sizes[classes == size_class])
         nodes = members[first : first + bounds[-1]]
-        yield nodes, _weighted_batch(*_take_rows(indptr, indices, strengths, nodes, places, first), bounds)
+        yield (
+            nodes,
+            _weighted_batch(*_take_rows(indptr, indices, strengths, nodes, places, first), bounds),
+        )
         first += len(nodes)
 
 

@@ -17,7 +17,9 @@ def pack_boxes(sizes: Array) -> Array:
     area = sizes.prod(axis=1).sum()
     widest, tallest = sizes.max(axis=0)
     # Lengthening the one shelf beside a giant wastes less than opening a second.
-    width = max(widest, np.sqrt(_ASPECT * area), 1.5 * area / tallest if area < 1.5 * tallest**2 else 0)
+    width = max(
+        widest, np.sqrt(_ASPECT * area), 1.5 * area / tallest if area < 1.5 * tallest**2 else 0
+    )
     corners = np.empty(sizes.shape)
     _fill_shelves(np.ascontiguousarray(sizes), order, float(width), corners)
     return corners

@@ -1,5 +1,6 @@
 """Turn a list of edges into sorted, symmetric compressed rows."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -51,7 +52,9 @@ def build_rows(n: int, sources: Array, targets: Array, weights: Array, lengths: 
     return Rows(indptr, indices, merged[0], merged[1], loops)
 
 
-def _for_each_share(scan: object, work_before: Array, sources: Array, targets: Array, *rest: Array) -> None:
+def _for_each_share(
+    scan: Callable[..., None], work_before: Array, sources: Array, targets: Array, *rest: Array
+) -> None:
     """Each thread scans all the edges but writes only its own rows, so no two writes collide."""
     shares = max(1, min(thread_count(), len(sources) // _EDGES_PER_THREAD))
     cuts = np.searchsorted(work_before, np.arange(shares) * work_before[-1] // shares).tolist()

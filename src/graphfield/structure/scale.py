@@ -23,7 +23,9 @@ def edge_lengths(batch: Batch, positions: Array, quantile: float = 0.5) -> Array
     """A quantile of each component's edge lengths, from a sample. 0 for a lone node."""
     lengths = np.zeros(len(batch.bounds) - 1)
     if len(batch.indices):
-        cuts = even_bundles(len(lengths), 30 * min(_SAMPLED_ARCS, len(batch.indices) / len(lengths)))
+        cuts = even_bundles(
+            len(lengths), 30 * min(_SAMPLED_ARCS, len(batch.indices) / len(lengths))
+        )
         run_bundles(_quantiles, cuts, batch, positions, quantile, lengths, axes_of(positions))
     return lengths
 
@@ -48,7 +50,13 @@ def arc_count(batch: Batch, component: int) -> int:
 
 @kernel
 def _quantiles(
-    begin: int, end: int, batch: Batch, positions: Array, quantile: float, lengths: Array, axes: Axes
+    begin: int,
+    end: int,
+    batch: Batch,
+    positions: Array,
+    quantile: float,
+    lengths: Array,
+    axes: Axes,
 ) -> None:
     squares, nothing = np.empty(_SAMPLED_ARCS), np.empty(0, np.int64)
     for component in range(begin, end):

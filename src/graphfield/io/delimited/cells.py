@@ -70,7 +70,9 @@ class Cells:
         doubtful = pc.indices_nonzero(pc.match_substring_regex(texts, _THOUSANDS))
         if len(doubtful) == len(pc.indices_nonzero(pc.match_substring(texts, ","))):
             row = doubtful[0].as_py()
-            message = f"the comma in the {what} {texts[row].as_py()!r} may be decimal or part thousands"
+            message = (
+                f"the comma in the {what} {texts[row].as_py()!r} may be decimal or part thousands"
+            )
             raise self.error(row, f"{message}; write numbers like 1234.5")
 
 
@@ -126,11 +128,15 @@ def _parse(data: bytes, shape: Shape) -> dict[int, Any]:
         ),
         pyarrow.csv.ParseOptions(delimiter=shape.separator, newlines_in_values=b'"' in data),
         pyarrow.csv.ConvertOptions(
-            include_columns=wanted, column_types=dict.fromkeys(wanted, pa.string()), check_utf8=False
+            include_columns=wanted,
+            column_types=dict.fromkeys(wanted, pa.string()),
+            check_utf8=False,
         ),
     )
     columns = [pa.concat_arrays([pa.nulls(0, pa.string()), *table[name].chunks]) for name in wanted]
-    if not data.isascii() or any(blank.encode() in data for blank in {" ", "\t"} - {shape.separator}):
+    if not data.isascii() or any(
+        blank.encode() in data for blank in {" ", "\t"} - {shape.separator}
+    ):
         import pyarrow.compute as pc
 
         columns = [pc.utf8_trim_whitespace(column) for column in columns]
@@ -153,7 +159,9 @@ def _made_regular(block: Block, shape: Shape) -> bytes:
     try:
         rows = list(row_reader(block.data.decode(), shape.separator))
     except csv.Error:
-        rows = [cells for _, cells in numbered_rows(block, shape.separator)]  # raises, with the line
+        rows = [
+            cells for _, cells in numbered_rows(block, shape.separator)
+        ]  # raises, with the line
     rows = list(compress(rows, map(str.strip, map("".join, rows))))
     if shape.has_header and max(map(len, rows), default=0) > shape.width:
         _refuse_long_rows(block, shape)

@@ -69,7 +69,10 @@ def _plan(first: Block, choices: Choices, keep: bool) -> _Plan:
     separator = find_separator(lines)
     if choices.comments is not False:
         lines = comments.without_remarks(lines, separator)
-    chosen = {choices.source, choices.target, choices.weight, choices.length} - {None, DEFAULT_WEIGHT}
+    chosen = {choices.source, choices.target, choices.weight, choices.length} - {
+        None,
+        DEFAULT_WEIGHT,
+    }
     asked = {plain(str(name)) for name in chosen if not str(name).isdecimal()}
     top = read_top(lines, separator, choices.header, choices.comments is not False, asked)
     width = len(top.names) if top.names else max([2, *map(len, top.rows)])
@@ -85,7 +88,9 @@ def _plan(first: Block, choices: Choices, keep: bool) -> _Plan:
         raise GraphfieldError(f"{first.file}: {error}") from None
     wanted = [columns.source, columns.target, columns.weight, columns.length]
     wanted += filter(holds_numbers, range(width)) if keep else []
-    shape = Shape(separator, width, [at for at in dict.fromkeys(wanted) if at is not None], bool(top.names))
+    shape = Shape(
+        separator, width, [at for at in dict.fromkeys(wanted) if at is not None], bool(top.names)
+    )
     return _Plan(top, names, columns, shape)
 
 
@@ -100,7 +105,9 @@ def _read_body(blocks: Iterator[Block], plan: _Plan, choices: Choices) -> EdgeTa
         if choices.comments is not False:
             block = comments.without_comments(block, plan.shape.separator)
         cells = parse_block(block, plan.shape)
-        for blocks_of_end, at, role in zip(ends, plan.shape.wanted, ("source", "target"), strict=False):
+        for blocks_of_end, at, role in zip(
+            ends, plan.shape.wanted, ("source", "target"), strict=False
+        ):
             texts = cells.filled(at, f"{role} node")
             integers = plain_integers(texts)
             blocks_of_end.append(texts if integers is None else integers)

@@ -59,7 +59,11 @@ def worded_ends(names: list[str]) -> tuple[int, int] | None:
 
 def numbered_ends(names: list[str]) -> tuple[int, int] | None:
     """The columns called node1 and node2, or gene_a and gene_b, or the like."""
-    parts = [(at, m) for at, name in enumerate(names[:64]) if (m := _NUMBERED.fullmatch(name[:64].casefold()))]
+    parts = [
+        (at, m)
+        for at, name in enumerate(names[:64])
+        if (m := _NUMBERED.fullmatch(name[:64].casefold()))
+    ]
     for (i, a), (j, b) in combinations(parts, 2):
         if a[1] == b[1] and a[0] != b[0]:
             return (i, j) if a[0] < b[0] else (j, i)
@@ -115,10 +119,14 @@ def _has_integer_ends(cells: list[str]) -> bool:
 
 def _are_titles(rows: list[list[str]], width: int) -> bool:
     """Prose above a table of integers: rows that start with a word and do not fit the table."""
-    return all(len(cells) != width for cells in rows[:-1]) and all(
-        not is_number(cells[0]) and not (len(cells) == width and any(map(is_number, cells)))
-        for cells in rows
-    ) and (len(rows) > 1 or len(rows[0]) != width)
+    return (
+        all(len(cells) != width for cells in rows[:-1])
+        and all(
+            not is_number(cells[0]) and not (len(cells) == width and any(map(is_number, cells)))
+            for cells in rows
+        )
+        and (len(rows) > 1 or len(rows[0]) != width)
+    )
 
 
 def _names_columns(cells: list[str], below: list[list[str]], asked: set[str], first: bool) -> bool:
@@ -136,7 +144,9 @@ def _stands_out(cells: list[str], below: list[list[str]]) -> bool:
     """Words above a column of numbers."""
     if not below or any(map(is_number, cells)) or len(cells) != max(map(len, below)):
         return False
-    numeric = [all(is_number(row[at]) for row in below if at < len(row)) for at in range(len(cells))]
+    numeric = [
+        all(is_number(row[at]) for row in below if at < len(row)) for at in range(len(cells))
+    ]
     recurs = any(cell in row for cell in cells[:2] if cell for row in below if row != cells)
     return any(numeric) and not recurs
 

@@ -27,7 +27,9 @@ class NodeTable:
         self.separator = find_separator(lines)
         rows = [split_line(line, self.separator) for line in lines]
         widest = max(map(len, rows), default=0)
-        begin = next((at for at, cells in enumerate(rows) if len(cells) == widest and is_row(cells)), None)
+        begin = next(
+            (at for at, cells in enumerate(rows) if len(cells) == widest and is_row(cells)), None
+        )
         if begin is None:
             raise GraphfieldError(f"{first.file} has too few columns, or no rows")
         self.width = widest

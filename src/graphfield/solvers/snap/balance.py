@@ -27,7 +27,13 @@ def balanced_scales(batch: Batch, positions: Array, setting: Setting) -> Array:
 
 @kernel
 def _bisect(
-    begin: int, end: int, batch: Batch, positions: Array, setting: Setting, scales: Array, axes: Axes
+    begin: int,
+    end: int,
+    batch: Batch,
+    positions: Array,
+    setting: Setting,
+    scales: Array,
+    axes: Axes,
 ) -> None:
     edges, pairs = np.empty((2, _ARCS), np.float32), np.empty((2, _NODES * _NODES), np.float32)
     for component in range(begin, end):
@@ -42,7 +48,9 @@ def _bisect(
                 swelling -= edges[1, at] * square * pull(square, setting.spring)
             for at in range(n_pairs):
                 square = pairs[0, at] * stretch
-                swelling += pairs[1, at] * square * push(square, setting.hardness) * setting.repulsion
+                swelling += (
+                    pairs[1, at] * square * push(square, setting.hardness) * setting.repulsion
+                )
             low, high = (middle, high) if swelling > 0 else (low, middle)
         scales[component] = np.exp((low + high) / 2)
 
@@ -66,6 +74,8 @@ def _sample_pairs(batch: Batch, component: int, positions: Array, pairs: Array, 
     for i in range(picks):
         for j in range(picks):
             u, v = low + spread_pick(i, picks, size), low + spread_pick(j, picks, size)
-            pairs[0, i * picks + j] = squared(minus(row(positions, u, axes), row(positions, v, axes)))
+            pairs[0, i * picks + j] = squared(
+                minus(row(positions, u, axes), row(positions, v, axes))
+            )
             pairs[1, i * picks + j] = (batch.degrees[u] + batch.degrees[v]) / 2 * size / picks**2
     return picks * picks

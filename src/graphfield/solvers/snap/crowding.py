@@ -143,7 +143,9 @@ def _jostle_line(line: Array, size: int, per_squared_room: Any, forces: Array, a
                 for turn in range(4):
                     other = np.uint64(at + shift + turn)
                     offset = minus(here, column(line, other, axes))
-                    strength = (charge + line[_CHARGE, other]) * jostle(squared(offset) * per_squared_room)
+                    strength = (charge + line[_CHARGE, other]) * jostle(
+                        squared(offset) * per_squared_room
+                    )
                     total = plus_times(total, strength, offset)
                     stiffness += strength
                 set_column(forces, at, total, axes)

@@ -85,7 +85,9 @@ def move_tiles(
             other = low + scaled_down(phase + np.uint64(at * stride), high - low)
             _load(negatives, at, batch, motion.positions, other, axes)
         _repel(nodes, size, negatives, met, setting.hardness, pushes, axes)
-        _attract(first, size, tiles.turns, batch, motion.positions, setting, neighbours, pulls, axes)
+        _attract(
+            first, size, tiles.turns, batch, motion.positions, setting, neighbours, pulls, axes
+        )
         _combine(size, nodes, pushes, setting.repulsion / np.float32(2 * met), pulls, axes)
         if len(motion.jostles):
             _add_jostles(first, size, motion, pulls, axes)
@@ -112,7 +114,9 @@ def _load(table: Array, at: int, batch: Batch, positions: Array, node: int, axes
 
 
 @inline
-def _repel(nodes: Array, size: int, negatives: Array, met: int, hardness: Any, pushes: Array, axes: Axes) -> None:
+def _repel(
+    nodes: Array, size: int, negatives: Array, met: int, hardness: Any, pushes: Array, axes: Axes
+) -> None:
     """Node i meets negatives i to i + met, so that the loop over nodes vectorises."""
     for shift in range(0, met, _UNROLLED):
         for at in range(size):
@@ -160,9 +164,7 @@ def _attract(
 
 
 @inline
-def _combine(
-    size: int, nodes: Array, pushes: Array, gain: Any, pulls: Array, axes: Axes
-) -> None:
+def _combine(size: int, nodes: Array, pushes: Array, gain: Any, pulls: Array, axes: Axes) -> None:
     """Add the pushes to the pulls.
 
     At a balance the push is no greater than the edges' tension. Far more than that is sampling
@@ -185,11 +187,15 @@ def _add_jostles(first: int, size: int, motion: Motion, forces: Array, axes: Axe
 
 
 @inline
-def _step(first: int, size: int, forces: Array, motion: Motion, setting: Setting, axes: Axes) -> None:
+def _step(
+    first: int, size: int, forces: Array, motion: Motion, setting: Setting, axes: Axes
+) -> None:
     for at in range(size):
         node = np.uint64(first + at)
         rate = setting.step * motion.mobility[node] / forces[_STIFFNESS, at]
         velocity = plus_times(ORIGIN, setting.momentum, row(motion.velocities, node, axes))
         velocity = plus_times(velocity, rate, column(forces, at, axes))
         set_row(motion.velocities, node, velocity, axes)
-        set_row(motion.moved, node, plus_times(row(motion.positions, node, axes), ONE, velocity), axes)
+        set_row(
+            motion.moved, node, plus_times(row(motion.positions, node, axes), ONE, velocity), axes
+        )

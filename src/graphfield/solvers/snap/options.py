@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from graphfield.solvers.checks import check_choice, check_range
+from graphfield.checks import check_choice, check_range
 
 
 @dataclass(frozen=True)

@@ -38,7 +38,9 @@ def solve(job: Job, options: SnapOptions) -> Run:
     share = _COARSENING_SHARE[options.effort]
     levels, clusters = yield from part_of(_coarsen(job.batch, job.key), 0, share)
     stages = plan(levels, options)
-    works = [1 + stage.epochs * epoch_work(level) for stage, level in zip(stages, levels, strict=True)]
+    works = [
+        1 + stage.epochs * epoch_work(level) for stage, level in zip(stages, levels, strict=True)
+    ]
     done, per_work = share, (1 - share) / sum(works)
 
     positions = pivot_mds(levels[-1], job.dim, _PIVOTS, job.key) * np.float32(_START_WIDTH)
@@ -91,7 +93,9 @@ def _relax(batch: Batch, positions: Array, pinned: Array | None, stage: Stage, k
     """Run a stage's epochs. `positions` is used up."""
     tiles, axes = cut_tiles(batch), axes_of(positions)
     cuts = bundles_by_work(batch.indptr[tiles.bounds] + tiles.bounds * (4 + stage.samples // 8))
-    mobility = np.ones(batch.n_nodes, np.float32) if pinned is None else (~pinned).astype(np.float32)
+    mobility = (
+        np.ones(batch.n_nodes, np.float32) if pinned is None else (~pinned).astype(np.float32)
+    )
     moved, velocities = np.empty_like(positions), np.zeros_like(positions)
     jostles, crowd = (positions[:0], mobility[:0]), None
     for epoch, setting in enumerate(stage.settings()):
@@ -103,7 +107,9 @@ def _relax(batch: Batch, positions: Array, pinned: Array | None, stage: Stage, k
                 crowd.line_up(positions, key + epoch)
             jostles = crowd.jostle(positions)
         motion = Motion(positions, moved, velocities, mobility, *jostles)
-        run_bundles(move_tiles, cuts, tiles, batch, motion, setting, stage.samples, key + epoch, axes)
+        run_bundles(
+            move_tiles, cuts, tiles, batch, motion, setting, stage.samples, key + epoch, axes
+        )
         positions, moved = moved, positions
         yield (epoch + 1) / stage.epochs
     return positions

@@ -23,7 +23,9 @@ class Tiles(NamedTuple):
 
 def cut_tiles(batch: Batch) -> Tiles:
     most = len(batch.bounds) + batch.n_nodes // TILE_NODES + len(batch.indices) // _TILE_ARCS
-    room = Tiles(np.empty(most, np.int64), np.empty(most, np.int64), np.empty(batch.n_nodes, np.uint8))
+    room = Tiles(
+        np.empty(most, np.int64), np.empty(most, np.int64), np.empty(batch.n_nodes, np.uint8)
+    )
     count = _fill(batch, room, np.empty(_DEGREE_CLASSES + 1, np.int64))
     return Tiles(room.bounds[: count + 1], room.components[:count], room.turns)
 

@@ -1,0 +1,144 @@
+"""The public functions: they check what the caller gave, and hand it to the layers below."""
+
+from collections.abc import Hashable, Iterable, Mapping
+from typing import Any
+
+import numpy as np
+
+from graphfield.arrays import Array
+from graphfield.checks import check_choice, check_range
+from graphfield.drawing import Drawing
+from graphfield.errors import GraphfieldError
+from graphfield.graph import Graph, id_at
+from graphfield.io.columns import Choices
+from graphfield.io.load import load_graph
+from graphfield.io.node_values import labels_for, pins_for, positions_for
+from graphfield.pipeline.methods import choose_solver
+from graphfield.pipeline.run import lay_out
+from graphfield.runtime.progress import Progress, drive
+from graphfield.runtime.threads import use_threads
+
+
+def read_graph(
+    path: Any,
+    /,
+    *,
+    weight: Hashable = "weight",
+    length: Hashable = None,
+    source: Hashable = None,
+    target: Hashable = None,
+    header: bool | None = None,
+    comments: bool | None = None,
+) -> Graph:
+    """Read a file, or convert anything else that `layout` takes, once for many layouts.
+
+    `weight`, `length`, `source` and `target` are columns, by name or by number from 1. `header`
+    and `comments` settle a file that could be read in two ways.
+
+    >>> read_graph([("a", "b"), ("b", "c"), ("c", "b")])
+    <Graph of 3 nodes and 2 edges>
+    """
+    with use_threads():
+        return load_graph(
+            path, Choices(weight, length, source, target, header, comments), keep=True
+        )
+
+
+def layout(
+    graph: Any,
+    method: str = "snap-tfdp",
+    *,
+    dim: int = 2,
+    seed: int = 0,
+    weight: Hashable = "weight",
+    length: Hashable = None,
+    init: Any = None,
+    fixed: Any = None,
+    threads: int | None = None,
+    device: str = "cpu",
+    client: Any = None,
+    progress: Progress = None,
+    **options: Any,
+) -> Drawing:
+    """Give each node a position.
+
+    Args:
+        graph: A Graph, a path, a networkx or igraph graph, a SciPy sparse matrix, a data frame,
+            or an array or list of edges.
+        method: The layout method. `options` belong to it.
+        dim: 2 or 3.
+        seed: One seed gives one drawing, on any number of threads.
+        weight: The attribute read as an edge's strength, where present. None ignores it.
+        length: The attribute read as an edge's length.
+        init: Where to start: {id: position}, an array in node order, a drawing, or a file. The
+            result is in the same frame.
+        fixed: The ids that keep their position in `init`, or {id: position}.
+        threads: All cores by default.
+        device: Where to compute.
+        client: A cluster to compute on.
+        progress: True or False for a bar, or a function to call with the share that is done. By
+            default a bar shows on a terminal.
+
+    >>> layout([("a", "b"), ("b", "c")]).positions.shape
+    (3, 2)
+    """
+    check_choice("dim", dim, (2, 3))
+    check_range("seed", seed, -(2**63), 2**64, whole=True)
+    if device != "cpu" or client is not None:
+        raise GraphfieldError("layouts run on this machine's CPU only; leave out device and client")
+    solver = choose_solver(method, options)
+    with use_threads(threads):
+        loaded = load_graph(graph, Choices(weight, length))
+        given, pinned = _start(loaded, init, fixed, dim)
+        run = lay_out(loaded, solver, int(dim), int(seed), given, pinned)
+        return Drawing(loaded, drive(run, progress))
+
+
+def _start(graph: Graph, init: Any, fixed: Any, dim: int) -> tuple[Array | None, Array]:
+    """The given positions, with NaN for the rest, and which of them are pinned."""
+    given = None if init is None else positions_for(graph, init, "init", dim)
+    if fixed is None:
+        return given, np.zeros(graph.n_nodes, bool)
+    pinned = pins_for(graph, fixed)
+    if isinstance(fixed, Mapping):
+        pins = positions_for(graph, fixed, "fixed", dim)
+        given = pins if given is None else np.where(pinned[:, None], pins, given)
+    unplaced = pinned if given is None else pinned & np.isnan(given[:, 0])
+    if unplaced.any():
+        node = id_at(graph.ids, int(unplaced.argmax()))
+        raise GraphfieldError(f"the fixed node {node!r} has no position; give it one in init")
+    return given, pinned
+
+
+def drawing_of(graph: Any, positions: Any) -> Drawing:
+    """Join a graph and positions from elsewhere: {id: position}, an array, or a file."""
+    with use_threads():
+        loaded = load_graph(graph, Choices())
+        points = positions_for(loaded, positions, "positions")
+    if (missing := np.isnan(points[:, 0])).any():
+        node = id_at(loaded.ids, int(missing.argmax()))
+        raise GraphfieldError(f"{missing.sum():,} of the nodes have no position, such as {node!r}")
+    return Drawing(loaded, points)
+
+
+def score(
+    drawing: Drawing, labels: Any = None, *, only: Iterable[str] | None = None
+) -> dict[str, float | None]:
+    """Stress, np1, np2, crossings and occlusion; with `labels`, also their silhouette.
+
+    `labels` is {id: label}, a sequence in node order, or a file. `only` names the scores to take.
+    A score is None where it means nothing, such as crossings in 3-D.
+
+    >>> score(drawing_of([(0, 1), (1, 2)], [[0, 0], [1, 0], [2, 0]]), only=["stress", "np1"])
+    {'stress': 0.0, 'np1': 0.6}
+    """
+    from graphfield.metrics.scores import SCORES, take_scores
+
+    if not isinstance(drawing, Drawing):
+        raise GraphfieldError("score takes a drawing; make one with drawing_of(graph, positions)")
+    if only is None:
+        only = [name for name in SCORES if name != "silhouette" or labels is not None]
+    with use_threads():
+        classes = None if labels is None else labels_for(drawing.graph, labels)
+        names = [only] if isinstance(only, str) else only
+        return take_scores(drawing.graph, drawing.positions, classes, names)

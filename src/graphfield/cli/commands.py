@@ -1,0 +1,134 @@
+"""The commands. Each imports the library when it runs, so that help and usage errors are instant."""
+
+import time
+from typing import Annotated
+
+import typer
+from typer import Option
+
+import graphfield as gf
+from graphfield.cli.options import (
+    OUTPUT,
+    AsJson,
+    GraphFile,
+    PositionsFile,
+    Quiet,
+    Reading,
+    Solving,
+    Threads,
+    Writing,
+)
+from graphfield.cli.report import say, show
+
+
+def graphfield(
+    context: typer.Context,
+    version: Annotated[bool, Option("--version", help="Print the version.")] = False,
+) -> None:
+    """Fast graph layout, from ten nodes to tens of millions."""
+    if version or context.invoked_subcommand is None:
+        print(f"graphfield {gf.__version__}" if version else context.get_help())
+        raise typer.Exit
+
+
+def layout(
+    *,
+    graph: GraphFile,
+    output: Annotated[list[str] | None, OUTPUT] = None,
+    method: Annotated[str, Option(help="The layout method.")] = "snap-tfdp",
+    dim: Annotated[int, Option(help="2 or 3.")] = 2,
+    seed: Annotated[int, Option(help="One seed gives one drawing.")] = 0,
+    init: Annotated[str | None, Option(metavar="FILE", help="Positions to start from.")] = None,
+    fixed: Annotated[
+        list[str] | None, Option(metavar="ID", help="A node that stays where --init has it.")
+    ] = None,
+    pins: Annotated[str | None, Option(metavar="FILE", help="Positions that nodes keep.")] = None,
+    threads: Threads = None,
+    device: Annotated[str, Option(help="Where to compute.")] = "cpu",
+    quiet: Quiet = False,
+    solving: Solving,
+    reading: Reading,
+    writing: Writing,
+) -> None:
+    """Give each node a position. Without -o, CSV goes to standard output."""
+    from graphfield.cli import files
+    from graphfield.pipeline.methods import choose_solver
+
+    if fixed and pins:
+        raise gf.GraphfieldError("give --fixed or --pins, not both")
+    choose_solver(method, solving.given())
+    outputs = files.Outputs(output, writing, graph)
+    with files.working(threads, quiet):
+        loaded = files.read(graph, reading, quiet)
+        began = time.perf_counter()
+        drawing = gf.layout(
+            loaded,
+            method,
+            dim=dim,
+            seed=seed,
+            init=init,
+            fixed=files.pins_in(pins, loaded) if pins else fixed,
+            device=device,
+            progress=False if quiet else None,
+            **solving.given(),
+        )
+        if not quiet:
+            say(f"laid out with {method} in {time.perf_counter() - began:.2f} s")
+        outputs.write(drawing, quiet)
+
+
+def info(*, graph: GraphFile, as_json: AsJson = False, reading: Reading) -> None:
+    """Count nodes, edges and components, and say how the file was read."""
+    from graphfield.cli import files
+    from graphfield.structure.components import label_components
+
+    with files.working():
+        loaded = files.read(graph, reading)
+        sizes = label_components(loaded.indptr, loaded.indices)[1]
+    counts = {
+        "nodes": loaded.n_nodes,
+        "edges": loaded.n_edges,
+        "components": len(sizes),
+        "largest_component": int(sizes.max(initial=0)),
+        "weighted": loaded.weights is not None,
+    }
+    show({**counts, **loaded.report}, as_json)
+
+
+def score(
+    *,
+    graph: GraphFile,
+    positions: PositionsFile,
+    labels: Annotated[
+        str | None, Option(metavar="FILE", help="The nodes' classes, for the silhouette.")
+    ] = None,
+    as_json: AsJson = False,
+    threads: Threads = None,
+    reading: Reading,
+) -> None:
+    """Score a drawing: stress, neighbourhood preservation, crossings and occlusion."""
+    from graphfield.cli import files
+
+    with files.working(threads):
+        show(gf.score(gf.drawing_of(files.read(graph, reading), positions), labels), as_json)
+
+
+def draw(
+    *,
+    graph: GraphFile,
+    positions: PositionsFile,
+    output: Annotated[list[str], OUTPUT],
+    threads: Threads = None,
+    quiet: Quiet = False,
+    reading: Reading,
+    writing: Writing,
+) -> None:
+    """Make a picture, or another file, from positions that you have."""
+    from graphfield.cli import files
+
+    outputs = files.Outputs(output, writing, graph)
+    with files.working(threads, quiet):
+        outputs.write(gf.drawing_of(files.read(graph, reading, quiet), positions), quiet)
+
+
+COMMANDS = (layout, info, score, draw)

@@ -1,0 +1,81 @@
+"""Read a command's graph and write its outputs."""
+
+import contextlib
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+import graphfield as gf
+from graphfield.arrays import Array
+from graphfield.cli.options import Reading, Writing
+from graphfield.cli.report import how_read, say
+from graphfield.errors import GraphfieldError
+from graphfield.graph import Graph, id_at
+from graphfield.io.atomic import check_destination
+from graphfield.io.columns import Choices
+from graphfield.io.load import load_graph
+from graphfield.io.node_values import positions_for
+from graphfield.io.positions_csv import write_csv
+from graphfield.io.save import options_of
+from graphfield.runtime.jit import on_first_compile
+from graphfield.runtime.threads import use_threads
+
+
+@contextlib.contextmanager
+def working(threads: int | None = None, quiet: bool = False) -> Iterator[None]:
+    def notify() -> None:
+        if not quiet:
+            say("compiling for this machine; this happens only on first use")
+
+    with use_threads(threads), on_first_compile(notify):
+        yield
+
+
+def read(path: str, reading: Reading, quiet: bool = True) -> Graph:
+    choices = reading.given()
+    if choices.pop("no_weights"):
+        if "weight" in choices:
+            raise GraphfieldError("give --weight or --no-weights, not both")
+        choices["weight"] = None
+    graph = load_graph(path, Choices(**choices))
+    if not quiet:
+        say(f"read {graph.n_nodes:,} nodes and {graph.n_edges:,} edges ({how_read(graph.report)})")
+    return graph
+
+
+def pins_in(path: str, graph: Graph) -> dict[Any, Array]:
+    positions = positions_for(graph, path, path)
+    return {
+        id_at(graph.ids, at): positions[at] for at in np.flatnonzero(~np.isnan(positions[:, 0]))
+    }
+
+
+class Outputs:
+    """Checked before the work begins, so that a slip of the hand does not waste a long run."""
+
+    def __init__(self, paths: list[str] | None, writing: Writing, graph_file: str) -> None:
+        self.paths, given = paths or ["-"], writing.given()
+        self.options = {}
+        for path in self.paths:
+            like = "standard output.csv" if path == "-" else path
+            self.options[path] = {name: given[name] for name in options_of(like) if name in given}
+            if path != "-" and _same_file(check_destination(path), Path(graph_file).expanduser()):
+                raise GraphfieldError(f"{path} is the graph being read; write to another file")
+        for name in given.keys() - set().union(*self.options.values()):
+            raise GraphfieldError(f"--{name.replace('_', '-')} applies to none of the outputs")
+
+    def write(self, drawing: "gf.Drawing", quiet: bool) -> None:
+        for path, options in self.options.items():
+            if path == "-":
+                write_csv(sys.stdout.buffer, drawing.graph, drawing.positions, **options)
+            else:
+                drawing.save(path, **options)
+                if not quiet:
+                    say(f"wrote {path}")
+
+
+def _same_file(a: Path, b: Path) -> bool:
+    return a.exists() and b.exists() and a.samefile(b)

@@ -1,0 +1,82 @@
+"""Options that several commands share, in groups."""
+
+import dataclasses
+import functools
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+GraphFile = Annotated[
+    str, Argument(metavar="GRAPH", help="An edge list, plain or gzipped; - is standard input.")
+]
+PositionsFile = Annotated[str, Argument(metavar="POSITIONS", help="A .csv or .json file.")]
+OUTPUT = Option(
+    "--output", "-o", metavar="FILE", help="A .csv, .json or .png file. Repeat for more."
+)
+AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
+Quiet = Annotated[bool, Option("--quiet", "-q", help="Print no progress and no summary.")]
+Threads = Annotated[int | None, Option(help="How many to use. [default: all cores]")]
+
+
+def _column(text: str) -> Any:
+    return Option(metavar="COLUMN", help=f"{text}, by name or by number from 1.")
+
+
+@dataclass(frozen=True)
+class Group:
+    def given(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if value is not None}
+
+
+@dataclass(frozen=True)
+class Reading(Group):
+    source: Annotated[str | None, _column("The edges' first ends")] = None
+    target: Annotated[str | None, _column("The edges' second ends")] = None
+    weight: Annotated[str | None, _column("The edges' strengths")] = None
+    length: Annotated[str | None, _column("The edges' lengths")] = None
+    no_weights: Annotated[bool, Option("--no-weights", help="Count every edge as 1.")] = False
+    header: Annotated[bool | None, Option(help="Whether the first row names the columns.")] = None
+    comments: Annotated[bool | None, Option(help="Whether # and % begin comment lines.")] = None
+
+
+@dataclass(frozen=True)
+class Solving(Group):
+    effort: Annotated[str | None, Option(help="snap-tfdp: full or fast. [default: full]")] = None
+    epochs: Annotated[int | None, Option(help="snap-tfdp: steps on the whole graph.")] = None
+    samples: Annotated[int | None, Option(help="snap-tfdp: nodes that repel each node.")] = None
+    attraction: Annotated[float | None, Option(help="snap-tfdp: the pull of edges.")] = None
+    repulsion: Annotated[float | None, Option(help="snap-tfdp: the push between nodes.")] = None
+    softness: Annotated[float | None, Option(help="snap-tfdp: the reach of the push.")] = None
+
+
+@dataclass(frozen=True)
+class Writing(Group):
+    size: Annotated[int | None, Option(help="A picture's longer side. [default: 1600]")] = None
+    escape_formulas: Annotated[
+        bool | None, Option(help="In CSV, put ' before ids like =1+1. [default: on]")
+    ] = None
+
+
+def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
+    """Show Typer each field of a Group parameter as an option of its own."""
+    parameters = inspect.signature(command).parameters
+    groups = {
+        n: p.annotation for n, p in parameters.items() if dataclasses.is_dataclass(p.annotation)
+    }
+    flat = [parameter for name, parameter in parameters.items() if name not in groups]
+    for group in groups.values():
+        flat += inspect.signature(group).parameters.values()
+
+    @functools.wraps(command)
+    def grouped(**values: Any) -> None:
+        for name, group in groups.items():
+            values[name] = group(*(values.pop(field.name) for field in dataclasses.fields(group)))
+        command(**values)
+
+    named = [parameter.replace(kind=parameter.KEYWORD_ONLY) for parameter in flat]
+    grouped.__signature__ = inspect.Signature(named)  # type: ignore[attr-defined]
+    grouped.__annotations__ = {parameter.name: parameter.annotation for parameter in flat}
+    return grouped

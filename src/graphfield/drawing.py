@@ -1,0 +1,35 @@
+"""A graph with a position for each node."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from graphfield.arrays import Array
+from graphfield.graph import Graph
+from graphfield.io.save import save
+from graphfield.io.text import PathLike
+from graphfield.runtime.threads import use_threads
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Drawing:
+    """`positions` is an (n, 2) or (n, 3) array, with a row for each of `nodes`."""
+
+    graph: Graph
+    positions: Array
+
+    @property
+    def nodes(self) -> list[Any]:
+        """The node ids, in order."""
+        return self.graph.nodes
+
+    def to_dict(self) -> dict[Any, Array]:
+        """{id: position}, as `networkx.draw` takes it."""
+        return dict(zip(self.nodes, self.positions.copy(), strict=True))
+
+    def save(self, path: PathLike, **options: Any) -> None:
+        """Write the file whole or not at all. The suffix picks the format, which has the options."""
+        with use_threads():
+            save(path, self.graph, self.positions, **options)
+
+    def __repr__(self) -> str:
+        return f"<Drawing of {self.graph.n_nodes:,} nodes in {self.positions.shape[1]}-D>"
