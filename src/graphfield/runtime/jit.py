@@ -2,6 +2,8 @@
 
 import contextlib
 import functools
+import re
+import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -14,13 +16,16 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Sums may be reordered so that loops vectorise; NaN and infinity keep their meaning.
 _FAST_MATH = {"reassoc", "contract", "arcp", "nsz"}
+_IMPORT = re.compile(r"^from (graphfield[.\w]*) import", re.MULTILINE)
 _COMMON = {"error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 @functools.cache
-def _package_stamp() -> tuple[int, ...]:
-    sources = sorted(Path(__file__).parents[1].rglob("*.py"))
-    return tuple(source.stat().st_mtime_ns for source in sources)
+def _stamp(module: str) -> frozenset[tuple[str, int]]:
+    """When a module last changed, and each of ours that it imports from."""
+    source = Path(sys.modules[module].__file__ or "")
+    imported = _IMPORT.findall(source.read_text("utf-8"))
+    return frozenset({(module, source.stat().st_mtime_ns)}).union(*map(_stamp, imported))
 
 
 class _KernelCache(FunctionCache):  # type: ignore[misc]
@@ -28,7 +33,7 @@ class _KernelCache(FunctionCache):  # type: ignore[misc]
 
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)
-        self._cache_file._source_stamp = _package_stamp()
+        self._cache_file._source_stamp = _stamp(function.__module__)
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         with contextlib.suppress(OSError):

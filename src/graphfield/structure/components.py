@@ -1,5 +1,7 @@
 """Connected components, by union-find."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from graphfield.arrays import Array
@@ -22,7 +24,7 @@ def label_components(indptr: Array, indices: Array) -> tuple[Array, Array]:
     labels = _number_trees(parents)
     settled = labels == np.bincount(labels[:: 1 + len(labels) // 1024]).argmax()
     cuts = bundles_by_work(indptr)
-    for begin, end in zip(cuts, cuts[1:], strict=False):
+    for begin, end in pairwise(cuts):
         _link(begin, end, indptr, indices, parents, settled, len(parents))
     labels = _number_trees(parents)
     return labels, np.bincount(labels)

@@ -78,8 +78,9 @@ def _lift(node: np.uint32, search: Search) -> None:
 def _sink(node: int, size: int, search: Search) -> None:
     distances, _, marks, heap = search
     at = 0
-    while (child := 2 * at + 1) < size:
-        child += child + 1 < size and distances[heap[child + 1]] < distances[heap[child]]
+    while 2 * at + 1 < size:
+        left, right = 2 * at + 1, min(2 * at + 2, size - 1)
+        child = left + (distances[heap[right]] < distances[heap[left]])
         if distances[heap[child]] >= distances[node]:
             break
         heap[at] = heap[child]
