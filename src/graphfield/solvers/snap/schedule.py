@@ -12,14 +12,15 @@ from graphfield.solvers.snap.epoch import Setting
 from graphfield.solvers.snap.options import SnapOptions
 from graphfield.structure.batch import Batch
 
-_NODE_WORK = 10  # a node costs an epoch as much as this many arcs
+_NODE_WORK = 14  # a node costs an epoch as much as this many arcs
 _SMALL_GRAPH_ARCS = 200_000  # smaller graphs get this one's budget, which is no noticeable wait
 _LARGE_GRAPH_ARCS = 2_000_000  # beyond this the budget grows more slowly than the graph
 _LEVEL_GROWTH = 1.5  # each coarser level gets this many times the epochs
-_SPRING, _COARSE_SPRING = 0.02, 0.03
+_SPRING = 0.02
 _OPENING = 1.7  # repulsion starts this much above its final value, to open up the drawing
 _COARSE_REPULSION = 5.0
 _LAST_STEP = 0.1
+_MOMENTUM_BY_EPOCHS = (10, 45), (0.6, 0.8)  # a short run has no time to stop swinging
 _CHUNK = 1024  # settings worked out at a time
 
 
@@ -32,13 +33,12 @@ class Effort:
     fewest_opening_epochs: int  # on the level that has no coarser one to start from
     most_coarse_epochs: int
     samples: int
-    momentum: float
     crowded_nodes: int  # the largest component that gets short-range repulsion
 
 
 EFFORTS = {
-    "full": Effort(260, 0.5, 24, 400, 80, 200, 64, 0.75, 200_000),
-    "fast": Effort(32, 0.25, 10, 50, 40, 80, 48, 0.65, 3_000),
+    "full": Effort(260, 0.5, 24, 400, 80, 200, 64, 200_000),
+    "fast": Effort(36, 0.25, 10, 50, 50, 80, 48, 3_000),
 }
 
 
@@ -49,7 +49,6 @@ class Stage:
     epochs: int
     crowded_epochs: int  # the last so many
     samples: int
-    momentum: float
     first_repulsion: float
     last_repulsion: float
     spring: float
@@ -67,7 +66,7 @@ class Stage:
         closing = np.minimum(1, done / 0.8)
         table = np.empty((len(done), len(Setting._fields)), np.float32)
         table[:, 0] = 1 - (1 - _LAST_STEP) * done
-        table[:, 1] = self.momentum * np.minimum(1, 5 * (1 - done))
+        table[:, 1] = np.interp(self.epochs, *_MOMENTUM_BY_EPOCHS) * np.minimum(1, 5 * (1 - done))
         table[:, 2] = self.first_repulsion ** (1 - closing) * self.last_repulsion**closing
         table[:, 3:] = self.spring, 1 / self.softness
         return table
@@ -98,7 +97,6 @@ def plan(levels: list[Batch], options: SnapOptions) -> list[Stage]:
         epochs=counts[0],
         crowded_epochs=counts[0] // 2 if crowded else 0,
         samples=int(options.samples or effort.samples),
-        momentum=effort.momentum,
         first_repulsion=repulsion * _OPENING,
         last_repulsion=repulsion,
         spring=_SPRING,
@@ -111,12 +109,20 @@ def plan(levels: list[Batch], options: SnapOptions) -> list[Stage]:
         samples=int(options.samples or 32),
         first_repulsion=coarse_repulsion,
         last_repulsion=coarse_repulsion,
-        spring=_COARSE_SPRING,
+        spring=_coarse_spring_for(finest),
     )
     return [fine, *(replace(coarse, epochs=count) for count in counts[1:])]
 
 
 def _repulsion_for(batch: Batch) -> float:
-    """Sparse graphs unfold under a stronger push; dense communities hold together under a weaker."""
-    mean_degree = len(batch.indices) / batch.n_nodes
-    return float(np.clip(3 * (12 / mean_degree) ** 0.35, 2, 3.5))
+    """Sparse graphs unfold under a stronger push; dense communities keep together under less."""
+    return float(np.clip(3 * (12 / _mean_degree(batch)) ** 0.35, 2, 3.5))
+
+
+def _coarse_spring_for(batch: Batch) -> float:
+    """A firm spring gathers related communities. It would crumple a road network or a mesh."""
+    return float(np.interp(_mean_degree(batch), (6, 12), (0.03, 0.1)))
+
+
+def _mean_degree(batch: Batch) -> float:
+    return len(batch.indices) / batch.n_nodes

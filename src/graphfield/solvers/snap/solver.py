@@ -23,7 +23,7 @@ from graphfield.structure.jitter import jitter
 from graphfield.structure.pairing import pair_up
 from graphfield.structure.scale import edge_lengths
 
-_COARSEST_NODES = 100
+_COARSEST_NODES = 100, 1500  # an eighth of a component, within these bounds
 _PIVOTS = 32
 _START_WIDTH = 8
 _JITTER = 0.02
@@ -58,7 +58,9 @@ def solve(job: Job, options: SnapOptions) -> Run:
 def _coarsen(batch: Batch, key: int) -> Generator[float, None, tuple[list[Batch], list[Array]]]:
     """The levels from fine to coarse, and for each but the last, its nodes' places in the next."""
     levels, clusters = [batch], []
-    while batch.n_nodes > _COARSEST_NODES * (len(batch.bounds) - 1):
+    components = len(batch.bounds) - 1
+    coarsest = components * np.clip(batch.n_nodes / components / 8, *_COARSEST_NODES)
+    while batch.n_nodes > coarsest:
         level_key = derive_key(key, "coarsen", len(levels))
         labels, bounds = pair_up(batch, level_key)
         if bounds[-1] > 0.9 * batch.n_nodes:  # thinning has left little to merge along
