@@ -130,7 +130,7 @@ def score(
     A score is None where it means nothing, such as crossings in 3-D.
 
     >>> score(drawing_of([(0, 1), (1, 2)], [[0, 0], [1, 0], [2, 0]]), only=["stress", "np1"])
-    {'stress': 0.0, 'np1': 0.6}
+    {'stress': 0.0, 'np1': 1.0}
     """
     from graphfield.metrics.scores import SCORES, take_scores
 
