@@ -1,4 +1,4 @@
-"""Graphs to test on, and plain measurements of drawings."""
+"""Small graphs to test on, and plain measurements of drawings."""
 
 import subprocess
 import sys
@@ -6,44 +6,7 @@ import sys
 import numpy as np
 import scipy.sparse as sp
 from hypothesis import strategies as st
-from scipy.spatial import Delaunay, KDTree
-
-
-def path(n):
-    return np.column_stack([np.arange(n - 1), np.arange(1, n)])
-
-
-def star(leaves):
-    return np.column_stack([np.zeros(leaves, int), np.arange(1, leaves + 1)])
-
-
-def clique(n):
-    return np.column_stack(np.triu_indices(n, 1))
-
-
-def grid(rows, columns):
-    at = np.arange(rows * columns).reshape(rows, columns)
-    across = np.column_stack([at[:, :-1].ravel(), at[:, 1:].ravel()])
-    return np.vstack([across, np.column_stack([at[:-1].ravel(), at[1:].ravel()])])
-
-
-def tree(n, seed=0):
-    children = np.arange(1, n)
-    return np.column_stack([np.random.default_rng(seed).integers(children), children])
-
-
-def mesh(n, seed=0):
-    corners = Delaunay(np.random.default_rng(seed).random((n, 2))).simplices
-    return np.vstack([corners[:, [0, 1]], corners[:, [1, 2]], corners[:, [2, 0]]])
-
-
-def blocks(count, size, degree=10, inside=0.9, seed=0):
-    """A connected graph of communities. Node i belongs to number i // size."""
-    random, n = np.random.default_rng(seed), count * size
-    u = random.integers(n, size=n * degree // 2)
-    near = u // size * size + random.integers(size, size=len(u))
-    v = np.where(random.random(len(u)) < inside, near, random.integers(n, size=len(u)))
-    return np.vstack([np.column_stack([u, v]), path(n)])
+from scipy.spatial import KDTree
 
 
 def matrix(edges, n=None):

@@ -6,23 +6,12 @@ import networkx as nx
 import numpy as np
 import pytest
 import scipy.sparse as sp
-from helpers import (
-    are_finite_and_distinct,
-    clique,
-    distance,
-    edge_lengths,
-    grid,
-    least_gap,
-    matrix,
-    mesh,
-    path,
-    small_graphs,
-    star,
-)
+from helpers import are_finite_and_distinct, distance, edge_lengths, least_gap, matrix, small_graphs
 from hypothesis import given
 from hypothesis import strategies as st
 
 import graphfield as gf
+from benchmarks.graphs import clique, grid, mesh, path, star
 from graphfield.pipeline.methods import METHODS
 
 STEPS_OPTION = {"snap-tfdp": "epochs"}
@@ -63,7 +52,7 @@ def test_two_triangles_stay_readable_in_a_long_run(method):
 
 
 def test_many_components_are_packed_apart_at_one_scale(method):
-    giant, count = grid(50, 50), 100_000
+    giant, count = grid(2500), 100_000
     firsts = 2500 + 3 * np.arange(count)[:, None, None]
     drawing = gf.layout(np.vstack([giant, (firsts + clique(3)).reshape(-1, 2)]), method)
     lengths = edge_lengths(drawing)
@@ -102,7 +91,7 @@ def test_a_heavy_edge_is_longest_as_length(method):
 
 @pytest.mark.parametrize("factor", [1e12, 1e-12])
 def test_the_unit_of_weight_does_not_matter(method, factor):
-    edges = grid(8, 9)
+    edges = grid(64)
     weights = np.random.default_rng(0).integers(1, 9, len(edges))
     plain, scaled = (
         gf.layout(np.column_stack([edges, weights * by]), method).positions for by in (1, factor)

@@ -2,10 +2,11 @@ import json
 import os
 
 import pytest
-from helpers import grid, python
+from helpers import python
 from PIL import Image
 
 import graphfield as gf
+from benchmarks.graphs import grid
 from graphfield.cli.app import run
 
 
@@ -13,16 +14,16 @@ from graphfield.cli.app import run
 def command(capfd, tmp_path, monkeypatch):
     """Run a command line beside graph.txt, for its status, output and messages."""
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "graph.txt").write_text("".join(f"{u} {v} 2\n" for u, v in grid(5, 6)))
+    (tmp_path / "graph.txt").write_text("".join(f"{u} {v} 2\n" for u, v in grid(25)))
     return lambda line: (run(line.split()), *capfd.readouterr())
 
 
 def test_layout_prints_csv_and_keeps_its_summary_apart(command):
     status, output, messages = command("layout graph.txt --seed 4")
     lines = output.splitlines()
-    assert (status, lines[0], len(lines)) == (0, "id,x,y", 31)
+    assert (status, lines[0], len(lines)) == (0, "id,x,y", 26)
     assert float(lines[1].split(",")[1]) == gf.layout("graph.txt", seed=4).positions[0, 0]
-    assert "30 nodes and 49 edges" in messages
+    assert "25 nodes and 40 edges" in messages
     assert "weights from column 3" in messages
 
 

@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
-from helpers import are_finite_and_distinct, edge_lengths, grid, least_gap, mesh, path
+from helpers import are_finite_and_distinct, edge_lengths, least_gap
 
 import graphfield as gf
+from benchmarks.graphs import grid, mesh, path
 
 
 @pytest.fixture(params=["snap-tfdp"])
@@ -13,7 +14,7 @@ def method(request):
 @pytest.mark.parametrize("dim", [2, 3])
 def test_one_pin_comes_back_bit_for_bit_among_its_neighbours(method, dim):
     pin = np.array([1000.1, -1 / 3, 1e-9])[:dim]
-    drawing = gf.layout(grid(10, 10), method, dim=dim, init={5: pin}, fixed=[5])
+    drawing = gf.layout(grid(100), method, dim=dim, init={5: pin}, fixed=[5])
     assert drawing.positions[5].tobytes() == pin.tobytes()
     assert edge_lengths(drawing).max() < 4 * np.median(edge_lengths(drawing))
     assert least_gap(drawing.positions) > 0.05
@@ -21,20 +22,20 @@ def test_one_pin_comes_back_bit_for_bit_among_its_neighbours(method, dim):
 
 def test_pins_in_two_components_each_hold_their_own(method):
     pins = {0: (-500.5, 3.0), 36: (700.25, 0.1)}
-    drawing = gf.layout(np.vstack([grid(6, 6), grid(6, 6) + 36]), method, fixed=pins)
+    drawing = gf.layout(np.vstack([grid(36), grid(36) + 36]), method, fixed=pins)
     assert {node: tuple(drawing.positions[node]) for node in pins} == pins
     assert edge_lengths(drawing).max() < 5
 
 
 def test_pinned_corners_stretch_a_grid_between_them(method):
     corners = {0: (0, 0), 9: (90, 0), 90: (0, 90), 99: (90, 90)}
-    drawing = gf.layout(grid(10, 10), method, fixed=corners)
+    drawing = gf.layout(grid(100), method, fixed=corners)
     assert gf.score(drawing, only=["crossings"])["crossings"] == 0
     assert np.abs(drawing.positions.mean(axis=0) - 45).max() < 10
 
 
 def test_a_start_of_zeros_separates(method):
-    drawing = gf.layout(grid(10, 10), method, init=np.zeros((100, 2)))
+    drawing = gf.layout(grid(100), method, init=np.zeros((100, 2)))
     assert least_gap(drawing.positions) > 0.1 * np.median(edge_lengths(drawing))
 
 
@@ -55,8 +56,8 @@ def test_the_start_is_not_written_to(method):
 
 
 def test_components_without_a_start_keep_clear_of_those_with_one(method):
-    edges = np.vstack([grid(5, 5), grid(5, 5) + 25])
-    first = gf.layout(grid(5, 5), method)
+    edges = np.vstack([grid(25), grid(25) + 25])
+    first = gf.layout(grid(25), method)
     positions = gf.layout(edges, method, init=first, fixed=first.nodes).positions
     low, high = first.positions.min(axis=0), first.positions.max(axis=0)
     assert not ((low <= positions[25:]) & (positions[25:] <= high)).all(axis=1).any()

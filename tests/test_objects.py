@@ -57,7 +57,9 @@ def test_repeats_merge_by_the_stated_rules(rows):
     for u, v, value in rows:
         totals[u, v] = totals.get((u, v), 0) + value
         shortest[frozenset((u, v))] = min(shortest.get(frozenset((u, v)), 99), value)
-    pairs = {frozenset(p): max(w, totals.get(p[::-1], 0)) for p, w in totals.items() if p[0] != p[1]}
+    pairs = {
+        frozenset(p): max(w, totals.get(p[::-1], 0)) for p, w in totals.items() if p[0] != p[1]
+    }
     assert edges_of(gf.read_graph(rows)) == pairs
     assert edges_of(gf.read_graph([row[:2] for row in rows])) == dict.fromkeys(pairs, 1)
     measured = gf.read_graph(rows, length="weight")

@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
-from helpers import blocks, grid, matrix, path
+from helpers import matrix
 from PIL import Image
 
 import graphfield as gf
+from benchmarks.graphs import blocks, grid, path
 
 
 def pixels(drawing, tmp_path, **options):
@@ -19,7 +20,9 @@ def test_nodes_and_edges_are_where_the_drawing_has_them(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "edges", [grid(4, 4), blocks(10, 300), blocks(30, 5000)], ids=["small", "medium", "large"]
+    "edges",
+    [grid(16), blocks(3_000, count=10), blocks(150_000, count=30)],
+    ids=["small", "medium", "large"],
 )
 @pytest.mark.parametrize("dim", [2, 3])
 def test_a_picture_is_neither_blank_nor_a_blot(tmp_path, edges, dim):

@@ -9,27 +9,30 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from helpers import blocks, clique, mesh, python
+from helpers import python
 
 import graphfield as gf
+from benchmarks.graphs import blocks, clique, mesh
 from graphfield.pipeline.methods import METHODS
 
 
 def positions_of(seed):
-    return gf.layout(blocks(20, 500), seed=seed, effort="fast").positions
+    return gf.layout(blocks(10_000, count=20), seed=seed, effort="fast").positions
 
 
 @pytest.mark.parametrize("method", METHODS)
 def test_the_thread_count_does_not_change_the_result(method):
     small = (20_000 + 4 * np.arange(3000)[:, None, None] + clique(4)).reshape(-1, 2)
-    edges = np.vstack([blocks(20, 1000), small, mesh(1500) + 32_000])
+    edges = np.vstack([blocks(20_000, count=20), small, mesh(1500) + 32_000])
     one, two, four = (gf.layout(edges, method, threads=n).positions for n in (1, 2, 4))
     assert one.tobytes() == two.tobytes() == four.tobytes()
 
 
 def test_a_new_process_gives_the_same_result(file):
     edges = file("".join(f"n{u},n{v}\n" for u, v in mesh(500)))
-    script = "import graphfield as gf, sys; print(gf.layout(sys.argv[1], seed=3).positions.tolist())"
+    script = (
+        "import graphfield as gf, sys; print(gf.layout(sys.argv[1], seed=3).positions.tolist())"
+    )
     printed = python("-c", script, edges, env={**os.environ, "PYTHONHASHSEED": "1"}).stdout
     assert printed.strip() == str(gf.layout(edges, seed=3).positions.tolist())
 

@@ -5,11 +5,12 @@ import stat
 
 import numpy as np
 import pytest
-from helpers import grid, python
+from helpers import python
 from hypothesis import given
 from hypothesis import strategies as st
 
 import graphfield as gf
+from benchmarks.graphs import grid
 
 AWKWARD = ["007", "7", "NA", "9007199254740993", "São Paulo", "a,b"]
 
@@ -73,15 +74,19 @@ def test_overwriting_keeps_a_link_and_a_private_mode(file, tmp_path):
     target = file("old", "private.csv")
     target.chmod(0o600)
     (tmp_path / "link.csv").symlink_to(target)
-    gf.layout(grid(2, 2)).save(tmp_path / "link.csv")
+    gf.layout(grid(4)).save(tmp_path / "link.csv")
     assert np.shape(rows_of(target)) == (5, 3)
     assert stat.S_IMODE(target.stat().st_mode) == 0o600
 
 
 @pytest.mark.parametrize(
     ("name", "options", "message"),
-    [("a.doc", {}, ".csv"), ("no/a.csv", {}, "does not exist"), ("a.csv", {"size": 9}, "no option")],
+    [
+        ("a.doc", {}, ".csv"),
+        ("no/a.csv", {}, "does not exist"),
+        ("a.csv", {"size": 9}, "no option"),
+    ],
 )
 def test_a_wrong_destination_is_refused(tmp_path, name, options, message):
     with pytest.raises(gf.GraphfieldError, match=message):
-        gf.layout(grid(2, 2)).save(tmp_path / name, **options)
+        gf.layout(grid(4)).save(tmp_path / name, **options)

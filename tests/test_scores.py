@@ -4,13 +4,14 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from helpers import blocks, grid, matrix, mesh, path, small_graphs
+from helpers import matrix, small_graphs
 from hypothesis import given
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 from scipy.spatial.distance import cdist
 
 import graphfield as gf
+from benchmarks.graphs import blocks, grid, mesh, path
 from graphfield.metrics import crossings
 
 
@@ -45,7 +46,9 @@ def slow_crossings(drawing):
     at, true = drawing.positions @ [1, 1j], distances(drawing)[0]
 
     def parts(a, b, c, d):
-        return ((at[c] - at[a]) / (at[b] - at[a])).imag * ((at[d] - at[a]) / (at[b] - at[a])).imag < 0
+        return ((at[c] - at[a]) / (at[b] - at[a])).imag * (
+            (at[d] - at[a]) / (at[b] - at[a])
+        ).imag < 0
 
     return sum(
         len({a, b, c, d}) == 4 and true[a, c] < np.inf and parts(a, b, c, d) and parts(c, d, a, b)
@@ -66,7 +69,7 @@ def test_scores_follow_their_definitions(graph, dim):
 
 
 def test_nearest_nodes_are_exact_on_a_larger_graph():
-    drawing = gf.layout(blocks(5, 300))
+    drawing = gf.layout(blocks(1_500, count=5))
     shared, union = np.array(list(slow_overlaps(drawing, 2))).T
     assert gf.score(drawing, only=["np2"])["np2"] == pytest.approx((shared / union).mean())
 
@@ -79,7 +82,7 @@ def test_stress_follows_edge_lengths():
 
 
 def test_a_perfect_grid_scores_perfectly():
-    scores = gf.score(gf.drawing_of(grid(6, 7), np.column_stack(np.divmod(np.arange(42), 7))))
+    scores = gf.score(gf.drawing_of(grid(49), np.column_stack(np.divmod(np.arange(49), 7))))
     assert (scores["np1"], scores["crossings"], scores["occlusion"]) == (1, 0, 0)
 
 

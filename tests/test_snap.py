@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
-from helpers import blocks, edge_lengths, grid, mesh, tree
+from helpers import edge_lengths
 
 import graphfield as gf
+from benchmarks.graphs import blocks, grid, mesh, tree
 from graphfield.solvers.snap.epoch import Motion, Setting, move_tiles
 from graphfield.solvers.snap.tiles import cut_tiles
 from graphfield.structure.batch import split
@@ -29,7 +30,9 @@ def test_a_node_that_meets_all_others_steps_down_the_energy(dim):
     move_tiles(0, 1, tiles, batch, motion, setting, n, 0, tuple(range(dim)))
 
     nudges = 1e-5 * np.eye(n * dim).reshape(-1, n, dim)
-    rises = [energy(start + by, weights, 3, 0.1) - energy(start - by, weights, 3, 0.1) for by in nudges]
+    rises = [
+        energy(start + by, weights, 3, 0.1) - energy(start - by, weights, 3, 0.1) for by in nudges
+    ]
     squares = ((start[:, None] - start) ** 2).sum(axis=2)
     stiffness = (weights * (0.2 + 0.8 / (1 + squares))).sum(axis=1, keepdims=True)
     forces = -np.reshape(rises, (n, dim)) / 2e-5
@@ -39,7 +42,7 @@ def test_a_node_that_meets_all_others_steps_down_the_energy(dim):
 @pytest.mark.parametrize("effort", ["full", "fast"])
 @pytest.mark.parametrize(
     ("edges", "floor"),
-    [(grid(60, 60), 0.6), (mesh(5000), 0.55), (tree(3000), 0.45)],
+    [(grid(3600), 0.6), (mesh(5000), 0.55), (tree(3000), 0.45)],
     ids=["grid", "mesh", "tree"],
 )
 def test_neighbourhoods_are_kept(edges, floor, effort):
@@ -51,7 +54,7 @@ def test_neighbourhoods_are_kept(edges, floor, effort):
 @pytest.mark.parametrize("effort", ["full", "fast"])
 @pytest.mark.parametrize("dim", [2, 3])
 def test_communities_are_drawn_apart(effort, dim):
-    drawing = gf.layout(blocks(12, 400), effort=effort, dim=dim)
+    drawing = gf.layout(blocks(4_800, count=12), effort=effort, dim=dim)
     assert gf.score(drawing, np.arange(4800) // 400, only=["silhouette"])["silhouette"] > 0.4
     assert drawing.positions.std(axis=0).min() > 0.3 * drawing.positions.std(axis=0).max()
 

@@ -6,6 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
+# In kernels, Python's numbers and NumPy's are one and the same.
+Int = Any
+Float = Any
 
 
 def frozen(array: Array) -> Array:

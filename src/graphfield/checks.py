@@ -1,6 +1,7 @@
 """Checks of the values that users give for options."""
 
-from collections.abc import Collection
+import dataclasses
+from collections.abc import Collection, Mapping
 from numbers import Integral, Real
 from typing import Any
 
@@ -17,3 +18,13 @@ def check_range(name: str, value: Any, low: float, high: float, *, whole: bool =
     if not (is_number and low <= value <= high):
         kind = "a whole number" if whole else "a number"
         raise GraphfieldError(f"{name} must be {kind} from {low:,} to {high:,}, not {value!r}")
+
+
+def make_options(owner: str, kind: type[Any], given: Mapping[str, Any]) -> Any:
+    """Fill a dataclass of options, which checks their values itself."""
+    known = [field.name for field in dataclasses.fields(kind)]
+    for name in given.keys() - known:
+        raise GraphfieldError(
+            f"{owner} has no option {name!r}; it has {', '.join(known) or 'none'}"
+        )
+    return kind(**given)

@@ -27,7 +27,7 @@ class Drawing:
         return dict(zip(self.nodes, self.positions.copy(), strict=True))
 
     def save(self, path: PathLike, **options: Any) -> None:
-        """Write the file whole or not at all. The suffix picks the format, which has the options."""
+        """Write the file whole or not at all. The suffix picks the format and its options."""
         with use_threads():
             save(path, self.graph, self.positions, **options)
 

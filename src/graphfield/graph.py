@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from graphfield.arrays import Array, frozen
+from graphfield.arrays import Array, Int, frozen
 
 MAX_NODES = 2**31 - 1
 
@@ -22,7 +22,7 @@ class EdgeTable:
     ids: Ids
     sources: Array
     targets: Array
-    attributes: Mapping[Hashable, Any] = field(default_factory=dict)
+    attributes: Mapping[Any, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -82,5 +82,5 @@ def id_list(ids: Ids) -> list[Any]:
     return list(ids) if isinstance(ids, list) else ids.tolist()
 
 
-def id_at(ids: Ids, node: int) -> Any:
+def id_at(ids: Ids, node: Int) -> Any:
     return id_list(ids[node : node + 1])[0]

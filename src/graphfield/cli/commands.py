@@ -1,4 +1,4 @@
-"""The commands. Each imports the library when it runs, so that help and usage errors are instant."""
+"""The commands. Each imports the library when it runs, so that help is instant."""
 
 import time
 from typing import Annotated

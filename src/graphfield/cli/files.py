@@ -18,8 +18,8 @@ from graphfield.io.atomic import check_destination
 from graphfield.io.columns import Choices
 from graphfield.io.load import load_graph
 from graphfield.io.node_values import positions_for
-from graphfield.io.positions_csv import write_csv
-from graphfield.io.save import options_of
+from graphfield.io.positions_csv import CsvOptions, write_csv
+from graphfield.io.save import checked_options, options_of
 from graphfield.runtime.jit import on_first_compile
 from graphfield.runtime.threads import use_threads
 
@@ -62,6 +62,7 @@ class Outputs:
         for path in self.paths:
             like = "standard output.csv" if path == "-" else path
             self.options[path] = {name: given[name] for name in options_of(like) if name in given}
+            checked_options(like, self.options[path])
             if path != "-" and _same_file(check_destination(path), Path(graph_file).expanduser()):
                 raise GraphfieldError(f"{path} is the graph being read; write to another file")
         for name in given.keys() - set().union(*self.options.values()):
@@ -70,7 +71,9 @@ class Outputs:
     def write(self, drawing: "gf.Drawing", quiet: bool) -> None:
         for path, options in self.options.items():
             if path == "-":
-                write_csv(sys.stdout.buffer, drawing.graph, drawing.positions, **options)
+                write_csv(
+                    sys.stdout.buffer, drawing.graph, drawing.positions, CsvOptions(**options)
+                )
             else:
                 drawing.save(path, **options)
                 if not quiet:

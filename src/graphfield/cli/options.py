@@ -63,7 +63,7 @@ class Writing(Group):
 def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
     """Show Typer each field of a Group parameter as an option of its own."""
     parameters = inspect.signature(command).parameters
-    groups = {
+    groups: dict[str, Any] = {
         n: p.annotation for n, p in parameters.items() if dataclasses.is_dataclass(p.annotation)
     }
     flat = [parameter for name, parameter in parameters.items() if name not in groups]

@@ -1,4 +1,4 @@
-"""Between Arrow and NumPy by way of buffers. Arrow's own converters import pandas, which is slow."""
+"""Between Arrow and NumPy by way of buffers. Arrow's own converters would import pandas."""
 
 from collections.abc import Iterable
 from typing import Any

@@ -25,6 +25,7 @@ def positions_for(graph: Graph, given: Any, what: str, dim: int | None = None) -
 
     `given` is {id: position}, an array in node order, a drawing, or a .csv or .json file.
     """
+    values: Any
     if isinstance(given, str | os.PathLike):
         what = os.fspath(given)
         given = read_json(given) if ".json" in Path(what.lower()).suffixes else given

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from graphfield.arrays import Array
+from graphfield.arrays import Array, Int
 from graphfield.errors import GraphfieldError
 from graphfield.graph import MAX_NODES, Ids
 from graphfield.io import arrow
@@ -43,11 +43,11 @@ def _parse_integers(begin: int, end: int, data: Array, starts: Array, values: Ar
 
 
 @inline
-def _digits(data: Array, first: int, last: int) -> tuple[np.uint64, bool]:
+def _digits(data: Array, first: Int, last: Int) -> tuple[np.uint64, bool]:
     size, is_digits = np.uint64(0), 0 < last - first <= 19
     for at in range(np.uint64(first), np.uint64(last)):
         digit = np.uint64(data[at]) - np.uint64(_DIGIT_ZERO)
-        is_digits &= digit < np.uint64(10)
+        is_digits &= bool(digit < np.uint64(10))
         size = size * np.uint64(10) + digit
     return size, is_digits
 

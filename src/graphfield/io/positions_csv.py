@@ -1,6 +1,7 @@
 """Positions as a table with the columns id, x, y and, in three dimensions, z."""
 
 import re
+from dataclasses import dataclass
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -20,19 +21,22 @@ _ROWS_AT_ONCE = 100_000
 _AXES = "xyz"
 
 
-def write_csv(
-    stream: BinaryIO, graph: Graph, positions: Array, *, escape_formulas: bool = True
-) -> None:
+@dataclass(frozen=True)
+class CsvOptions:
+    escape_formulas: bool = True
+
+
+def write_csv(stream: BinaryIO, graph: Graph, positions: Array, options: CsvOptions) -> None:
     """Numbers are spelled so that they read back bit for bit."""
     names = ["id", *_AXES[: positions.shape[1]]]
-    ids, quoting = _id_column(graph.ids, escape_formulas)
-    options = pyarrow.csv.WriteOptions(include_header=False, quoting_style=quoting)
+    ids, quoting = _id_column(graph.ids, options.escape_formulas)
+    manner = pyarrow.csv.WriteOptions(include_header=False, quoting_style=quoting)
     stream.write(",".join(names).encode() + b"\n")
     for first in range(0, len(positions), _ROWS_AT_ONCE):
         rows = slice(first, first + _ROWS_AT_ONCE)
         table = pa.Table.from_arrays([ids[rows], *map(arrow.from_numpy, positions[rows].T)], names)
         text = pa.BufferOutputStream()
-        pyarrow.csv.write_csv(table, text, options)
+        pyarrow.csv.write_csv(table, text, manner)
         stream.write(text.getvalue())
 
 

@@ -12,7 +12,7 @@ from graphfield.io.text import PathLike, read_text
 _NODES_AT_ONCE = 50_000
 
 
-def write_json(stream: BinaryIO, graph: Graph, positions: Array) -> None:
+def write_json(stream: BinaryIO, graph: Graph, positions: Array, _: object) -> None:
     names = spellings(graph.ids)
     stream.write(b"{")
     for first in range(0, len(names), _NODES_AT_ONCE):

@@ -1,52 +1,50 @@
 """The table of output formats."""
 
-import inspect
-from collections.abc import Callable
+import dataclasses
+import pkgutil
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 from graphfield.arrays import Array
+from graphfield.checks import make_options
 from graphfield.errors import GraphfieldError
 from graphfield.graph import Graph
 from graphfield.io.atomic import write_atomically
-from graphfield.io.positions_csv import write_csv
-from graphfield.io.positions_json import write_json
+from graphfield.io.positions_csv import CsvOptions
 from graphfield.io.text import PathLike
+from graphfield.render.style import Style
 
 
-def write_png(stream: BinaryIO, graph: Graph, positions: Array, *, size: int = 1600) -> None:
-    from PIL import Image  # these imports are spared to runs that draw nothing
-
-    from graphfield.render.raster import paint
-    from graphfield.render.scene import compose
-
-    Image.fromarray(paint(compose(graph, positions, size))).save(stream, "PNG", compress_level=3)
+@dataclasses.dataclass(frozen=True)
+class NoOptions:
+    pass
 
 
-# A writer's keyword-only parameters are the format's options.
-WRITERS: dict[str, Callable[..., None]] = {
-    ".csv": write_csv,
-    ".json": write_json,
-    ".png": write_png,
+# Each suffix's options, and its `write(stream, graph, positions, options)`, imported when used.
+WRITERS: dict[str, tuple[type[Any], str]] = {
+    ".csv": (CsvOptions, "io.positions_csv:write_csv"),
+    ".json": (NoOptions, "io.positions_json:write_json"),
+    ".png": (Style, "render.raster:write_png"),
 }
 
 
-def writer_for(path: PathLike) -> Callable[..., None]:
-    writer = WRITERS.get(Path(path).suffix.lower())
-    if writer is None:
+def _format_of(path: PathLike) -> tuple[type[Any], str]:
+    found = WRITERS.get(Path(path).suffix.lower())
+    if found is None:
         raise GraphfieldError(f"cannot write {path}: the name must end in {', '.join(WRITERS)}")
-    return writer
+    return found
 
 
 def options_of(path: PathLike) -> list[str]:
-    return inspect.getfullargspec(writer_for(path)).kwonlyargs
+    return [field.name for field in dataclasses.fields(_format_of(path)[0])]
+
+
+def checked_options(path: PathLike, options: dict[str, Any]) -> Any:
+    return make_options(str(path), _format_of(path)[0], options)
 
 
 def save(path: PathLike, graph: Graph, positions: Array, **options: Any) -> None:
-    writer, known = writer_for(path), options_of(path)
-    for name in options.keys() - known:
-        raise GraphfieldError(
-            f"{path} takes no option {name!r}; it takes {', '.join(known) or 'none'}"
-        )
+    checked = checked_options(path, options)
+    write = pkgutil.resolve_name(f"graphfield.{_format_of(path)[1]}")
     with write_atomically(path) as stream:
-        writer(stream, graph, positions, **options)
+        write(stream, graph, positions, checked)

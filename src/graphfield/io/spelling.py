@@ -53,6 +53,6 @@ def find_nodes(ids: Ids, wanted: Sequence[Any] | Array) -> Array:
         raise GraphfieldError(f"that is not a node id ({error})") from None
     if (nodes == NO_MATCH).any():
         places = {str(name).strip(): node for node, name in enumerate(own)}
-        for at in np.flatnonzero(nodes == NO_MATCH):
+        for at in np.flatnonzero(nodes == NO_MATCH).tolist():
             nodes[at] = places.get(str(asked[at]).strip(), NO_MATCH)
     return nodes

@@ -15,7 +15,7 @@ _SEED = 0
 
 
 def crossings(subject: Subject) -> int | None:
-    """Exact up to 40,000 edges and for most larger sparse drawings; else estimated from a sample."""
+    """Exact up to 40,000 edges and for most larger sparse drawings; else from a sample."""
     if subject.positions.shape[1] != 2:
         return None
     lower, upper = subject.sampled_edges(_MOST_EDGES)
@@ -35,7 +35,9 @@ def crossings(subject: Subject) -> int | None:
         _count, even_bundles(len(chosen), tests[chosen].mean()), chosen, reaches, table, counts
     )
     edges, sampled = subject.graph.n_edges, len(lower)
-    return round((counts / chances[chosen]).sum() * (edges / sampled * (edges - 1) / (sampled - 1)))
+    return round(
+        float((counts / chances[chosen]).sum()) * (edges / sampled * (edges - 1) / (sampled - 1))
+    )
 
 
 @inline

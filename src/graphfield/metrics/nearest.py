@@ -61,7 +61,7 @@ def kth_nearest(
                 opened += scratch[opened] <= outer
     found = scratch[:opened]
     kth = np.partition(found, k - nearer - 1)[k - nearer - 1]
-    return kth, nearer + np.sum(found < kth), np.sum(found == kth)  # type: ignore[return-value]
+    return kth, nearer + np.sum(found < kth), np.sum(found == kth)
 
 
 @inline

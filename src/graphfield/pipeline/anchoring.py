@@ -63,7 +63,7 @@ def solve_anchored(
 
 
 def _standardised(positions: Array, known: Array, bounds: Array) -> tuple[Array, Array, Array]:
-    """Each component's centre and radius over its known nodes, and their positions in those terms."""
+    """Each component's centre and radius over its known nodes, and positions in those terms."""
     counts = np.maximum(run_sums(known, bounds), 1)
     chosen = np.where(known[:, None], positions, np.nan)
     # Measured from a corner, nodes on one point have a radius of exactly 0.

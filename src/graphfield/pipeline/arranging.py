@@ -54,7 +54,7 @@ class Piece:
 
 
 def arrange(pieces: list[Piece], centre: Array | float) -> float:
-    """Move the pieces into the caller's frame, or else around `centre`. Returns the unit of length."""
+    """Move the pieces into the caller's frame, or around `centre`. Returns the unit length."""
     callers_edges = np.concatenate(
         [np.repeat(p.edges, np.diff(p.bounds) * p.sized) for p in pieces]
     )

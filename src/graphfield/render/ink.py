@@ -141,7 +141,7 @@ def develop(
     per_step: float,
     page: Array,
 ) -> None:
-    """Lay the sheet's mean colours over the page, by tables over the root of the ink, and wipe it."""
+    """Lay the sheet's mean colours over the page, by tables over the root of the ink; wipe it."""
     for y in range(top, bottom):
         for x in range(sheet.shape[1]):
             ink = sheet[y, x, 3]

@@ -1,18 +1,27 @@
 """Paint a scene as pixels, shaded by density so that crowded regions keep their detail."""
 
 from itertools import pairwise
+from typing import BinaryIO
 
 import numpy as np
+from PIL import Image
 
 from graphfield.arrays import Array
+from graphfield.graph import Graph
 from graphfield.render.ink import Pen, develop, ink_dots, ink_edges, paint_discs
-from graphfield.render.scene import Scene
+from graphfield.render.scene import Scene, compose
+from graphfield.render.style import Style
 from graphfield.runtime.hashing import GOLDEN_STEP
 from graphfield.runtime.threads import bundles_by_work, run_bundles, thread_count
 
 _STROKES_PER_PIXEL = 12  # the budget for edges; more would not show
 _SAMPLED_EDGES = 4096
 _TONES = 4096
+
+
+def write_png(stream: BinaryIO, graph: Graph, positions: Array, style: Style) -> None:
+    page = paint(compose(graph, positions, style.size))
+    Image.fromarray(page).save(stream, "PNG", compress_level=3)
 
 
 def paint(scene: Scene) -> Array:

@@ -5,12 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from graphfield.arrays import Array
-from graphfield.checks import check_range
 from graphfield.graph import Graph
 from graphfield.render.projection import fit_to_page, flattened
 from graphfield.structure.communities import find_communities
 
-MAX_SIZE = 8000
 _PALETTE = "2f6fb7 f08a24 2f9e55 d63e45 8659b5 16a5b5 e066ab 9a6a45 a3a825 34408f 7fb2e5 b02a72"
 _SMALLEST_DISC = 1.1
 
@@ -33,7 +31,6 @@ class Scene:
 
 
 def compose(graph: Graph, positions: Array, size: int) -> Scene:
-    check_range("size", size, 64, MAX_SIZE, whole=True)
     points, width, height = fit_to_page(flattened(positions), size, 0.035 * size)
     radius = size * min(0.011, 0.115 / max(graph.n_nodes, 1) ** 0.47)
     palette = np.frombuffer(bytes.fromhex(_PALETTE), np.uint8).reshape(-1, 3)

@@ -32,12 +32,12 @@ def uniform(key: Any, index: Any) -> np.float32:
 
 
 @inline
-def scaled_down(phase: Any, size: Any) -> int:
+def scaled_down(phase: Any, size: Any) -> Any:
     """Map the low 32 bits of `phase` onto range(size)."""
-    return np.int64((np.uint64(np.uint32(phase)) * np.uint64(size)) >> np.uint64(32))  # type: ignore[return-value]
+    return np.int64((np.uint64(np.uint32(phase)) * np.uint64(size)) >> np.uint64(32))
 
 
 @inline
-def spread_pick(index: int, picks: int, size: int) -> int:
+def spread_pick(index: int, picks: int, size: int) -> Any:
     """The index-th of `picks` items spread over range(size); every item, if there are no more."""
     return index if size <= picks else scaled_down(index * GOLDEN_STEP, size)

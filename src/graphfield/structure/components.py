@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from graphfield.arrays import Array
+from graphfield.arrays import Array, Int
 from graphfield.runtime.jit import inline, kernel
 from graphfield.runtime.threads import bundles_by_work
 
@@ -31,7 +31,7 @@ def label_components(indptr: Array, indices: Array) -> tuple[Array, Array]:
 
 
 @inline
-def _root(parents: Array, node: int) -> int:
+def _root(parents: Array, node: Int) -> Int:
     while parents[node] != node:
         parents[node] = parents[parents[node]]
         node = parents[node]

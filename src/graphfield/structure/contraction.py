@@ -1,10 +1,8 @@
 """Merge clusters of nodes into single nodes."""
 
-from typing import Any
-
 import numpy as np
 
-from graphfield.arrays import Array, bounds_of
+from graphfield.arrays import Array, Float, Int, bounds_of
 from graphfield.runtime.hashing import mix, uniform
 from graphfield.runtime.jit import inline, kernel
 from graphfield.runtime.threads import bundles_by_work, run_bundles
@@ -31,7 +29,7 @@ def contract(batch: Batch, clusters: Array, bounds: Array, key: int) -> Batch:
     return make_batch(bounds_of(sizes), indices, weights, bounds)
 
 
-def _longest_row(merging: tuple[Any, ...], arcs: int, rows: int) -> int:
+def _longest_row(merging: tuple[Batch, Array, Array, Array, Array], arcs: int, rows: int) -> int:
     """Merging a small world's nodes merges few of its edges, so long rows are thinned.
 
     That can cut a bridge, and is left out where a sample shows that the level shrinks anyway.
@@ -124,7 +122,7 @@ def _merge_repeats(
 
 
 @inline
-def _thin(indices: Array, weights: Array, first: int, last: int, most: int, phase: float) -> int:
+def _thin(indices: Array, weights: Array, first: int, last: int, most: int, phase: Float) -> Int:
     """Keep about `most` arcs, the heavy ones surely, reweighted so that the pull is unbiased."""
     share = np.float32(0)
     for arc in range(np.uint64(first), np.uint64(last)):

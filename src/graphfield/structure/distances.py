@@ -28,7 +28,7 @@ def new_search(n: int) -> Search:
 
 @inline
 def measure_from(source: int, indptr: Array, indices: Array, lengths: Array, search: Search) -> int:
-    """Set the distances of `search.reached[:count]`, and return the count. No lengths means hops."""
+    """Set the distances of `search.reached[:count]`, and return the count. No lengths: hops."""
     distances, reached, marks, _ = search
     if len(lengths):
         count = _dijkstra(source, indptr, indices, lengths, search)

@@ -20,7 +20,7 @@ def pair_up(batch: Batch, key: int) -> tuple[Array, Array]:
 
 @kernel
 def _pick_partners(begin: int, end: int, batch: Batch, key: int, partners: Array) -> None:
-    """Prefer a strong tie to a light neighbour, which keeps clusters even and within communities."""
+    """A strong tie to a light neighbour keeps clusters even and within communities."""
     indptr, indices, weights, degrees, _ = batch
     for node in range(begin, end):
         first, last = indptr[node], indptr[node + 1]

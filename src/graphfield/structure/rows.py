@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from graphfield.arrays import Array, bounds_of, frozen
+from graphfield.arrays import Array, Int, bounds_of, frozen
 from graphfield.runtime.hashing import mix
 from graphfield.runtime.jit import exact_kernel, inline, kernel
 from graphfield.runtime.threads import bundles_by_work, run_bundles, thread_count
@@ -98,7 +98,7 @@ def _place_arcs(
 
 
 @inline
-def sort_run(keys: Array, payload: Array, begin: int, end: int) -> None:
+def sort_run(keys: Array, payload: Array, begin: Int, end: Int) -> None:
     """Shell sort: in place, quick on short or sorted runs, and far quicker to compile than np.sort.
 
     `payload` is moved along, unless it is empty.

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from graphfield.arrays import Array, per_item, run_means
+from graphfield.arrays import Array, Int, per_item, run_means
 from graphfield.runtime.hashing import spread_pick
 from graphfield.runtime.jit import inline, kernel
 from graphfield.runtime.points import Axes, axes_of, minus, row, squared
@@ -44,7 +44,7 @@ def sample_squared_length(
 
 
 @inline
-def arc_count(batch: Batch, component: int) -> int:
+def arc_count(batch: Batch, component: int) -> Int:
     return batch.indptr[batch.bounds[component + 1]] - batch.indptr[batch.bounds[component]]
 
 

@@ -87,7 +87,7 @@ def _plan(first: Block, choices: Choices, keep: bool) -> _Plan:
     except GraphfieldError as error:
         raise GraphfieldError(f"{first.file}: {error}") from None
     wanted = [columns.source, columns.target, columns.weight, columns.length]
-    wanted += filter(holds_numbers, range(width)) if keep else []
+    wanted += [at for at in range(width) if keep and holds_numbers(at)]
     shape = Shape(
         separator, width, [at for at in dict.fromkeys(wanted) if at is not None], bool(top.names)
     )

@@ -152,7 +152,7 @@ def _stands_out(cells: list[str], below: list[list[str]]) -> bool:
 
 
 def _blends_in(cells: list[str], below: list[list[str]]) -> bool:
-    """Whether a row has numbers in it, or ids on the same pattern as later ones, such as n1 or a."""
+    """Whether a row has numbers in it, or ids on the pattern of later ones, such as n1 or a."""
 
     def pattern(cell: str) -> str:
         return "letter" if len(cell) == 1 else re.sub(r"\d+", "0", cell)

@@ -28,6 +28,7 @@ _PIVOTS = 32
 _START_WIDTH = 8
 _JITTER = 0.02
 _SHORTEST_LONG_EDGE = 0.5
+_MOST_INFLATION = 4  # from one level to the next
 _EPOCHS_PER_LINE_UP = 3
 _COARSENING_SHARE = {"full": 0.15, "fast": 0.4}  # of the time, for the progress bar
 
@@ -44,6 +45,7 @@ def solve(job: Job, options: SnapOptions) -> Run:
     done, per_work = share, (1 - share) / sum(works)
 
     positions = pivot_mds(levels[-1], job.dim, _PIVOTS, job.key) * np.float32(_START_WIDTH)
+    positions = _inflated(levels[-1], positions, np.inf)
     while True:
         level, key = levels.pop(), derive_key(job.key, "level", len(levels))
         jitter(positions, _JITTER, key)
@@ -52,7 +54,7 @@ def solve(job: Job, options: SnapOptions) -> Run:
         done += share
         if not levels:
             return positions
-        positions = _inflated(level, positions).take(clusters.pop(), axis=0)
+        positions = _inflated(level, positions, _MOST_INFLATION).take(clusters.pop(), axis=0)
 
 
 def _coarsen(batch: Batch, key: int) -> Generator[float, None, tuple[list[Batch], list[Array]]]:
@@ -72,13 +74,13 @@ def _coarsen(batch: Batch, key: int) -> Generator[float, None, tuple[list[Batch]
     return levels, clusters
 
 
-def _inflated(level: Batch, positions: Array) -> Array:
-    """Make room for the finer level. Roads and meshes would buckle before they grew so large."""
+def _inflated(level: Batch, positions: Array, most: float) -> Array:
+    """Make room for what comes next. Roads and meshes would buckle before they grew so large."""
     long_edges = edge_lengths(level, positions, 0.9)
     cramped = (long_edges > 0) & (long_edges < _SHORTEST_LONG_EDGE)
     if cramped.any():
         factors = np.ones(len(cramped), np.float32)
-        factors[cramped] = np.minimum(_SHORTEST_LONG_EDGE / long_edges[cramped], 4)
+        factors[cramped] = np.minimum(_SHORTEST_LONG_EDGE / long_edges[cramped], most)
         positions *= per_item(factors, level.bounds)[:, None]
     return positions
 

@@ -1,0 +1,1 @@
+"""Timings and scores beside the peers. See docs/benchmarks.md."""

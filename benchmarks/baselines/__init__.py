@@ -1,0 +1,1 @@
+"""The published methods, written plainly: the times to beat."""

@@ -1,0 +1,98 @@
+"""Each way to lay out a graph that the benchmark knows.
+
+A contender converts the matrix to its own input, untimed, and returns the call to time.
+"""
+
+import functools
+import importlib.util
+import json
+import shutil
+import subprocess
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Contender:
+    prepare: Callable[[Any], Callable[[], Any]]
+    needs: str = "graphfield"  # a module or a program
+    most_nodes: float = float("inf")  # beyond this it takes many minutes
+
+    def is_installed(self) -> bool:
+        return bool(importlib.util.find_spec(self.needs) or shutil.which(self.needs))
+
+
+def ours(method: str, **options: Any) -> Contender:
+    def prepare(matrix):
+        import graphfield as gf
+
+        return lambda: gf.layout(matrix, method, progress=False, **options).positions
+
+    return Contender(prepare)
+
+
+def _snap_baseline(matrix):
+    from benchmarks.baselines import mds, snap
+
+    start = mds.pivot_mds(matrix)
+    return lambda: snap.run(matrix, start)  # it times its epochs itself
+
+
+def _sfdp(matrix):
+    from benchmarks.graphs import edge_list
+
+    nodes = "".join(f"{node};" for node in range(matrix.shape[0]))
+    edges = "".join(f"{u}--{v};" for u, v in edge_list(matrix).tolist())
+    source = f"graph{{overlap=true;splines=false;node[shape=point];{nodes}{edges}}}".encode()
+
+    def run():
+        drawn = subprocess.run(["sfdp", "-Tjson0"], input=source, capture_output=True, check=True)
+        return [node["pos"].split(",") for node in json.loads(drawn.stdout)["objects"]]
+
+    return run
+
+
+def _igraph_fr(matrix):
+    import igraph
+
+    from benchmarks.graphs import edge_list
+
+    graph = igraph.Graph(matrix.shape[0], edge_list(matrix).tolist())
+    return lambda: graph.layout_fruchterman_reingold().coords
+
+
+def _fa2(matrix):
+    from fa2 import ForceAtlas2
+
+    return lambda: ForceAtlas2(verbose=False).forceatlas2(matrix.astype(float), iterations=200)
+
+
+def _networkx_spring(matrix):
+    import networkx as nx
+
+    graph = nx.from_scipy_sparse_array(matrix)
+    return lambda: list(nx.spring_layout(graph, seed=0).values())
+
+
+def _s_gd2(matrix):
+    import s_gd2
+
+    from benchmarks.graphs import edge_list
+
+    ends = [column.copy() for column in edge_list(matrix).T]
+    if matrix.shape[0] <= 5000:
+        return functools.partial(s_gd2.layout, *ends, random_seed=1)
+    return functools.partial(s_gd2.layout_sparse, *ends, 200, random_seed=1)
+
+
+CONTENDERS = {
+    "snap-tfdp": ours("snap-tfdp"),
+    "snap-tfdp-fast": ours("snap-tfdp", effort="fast"),
+    "snap-baseline": Contender(_snap_baseline),
+    "sfdp": Contender(_sfdp, "sfdp", 30_000),
+    "igraph-fr": Contender(_igraph_fr, "igraph", 30_000),
+    "fa2": Contender(_fa2, "fa2", 5000),
+    "networkx-spring": Contender(_networkx_spring, "networkx", 3000),
+    "s_gd2": Contender(_s_gd2, "s_gd2", 30_000),
+}
