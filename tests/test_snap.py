@@ -6,7 +6,8 @@ import graphfield as gf
 from benchmarks.graphs import blocks, grid, mesh, tree
 from graphfield.solvers.snap.epoch import Motion, Setting, move_tiles
 from graphfield.solvers.snap.tiles import cut_tiles
-from graphfield.structure.batch import split
+from graphfield.structure.arcs import strengths_of
+from graphfield.structure.batch import split, weighted
 
 
 def energy(positions, weights, repulsion, spring):
@@ -20,7 +21,8 @@ def energy(positions, weights, repulsion, spring):
 @pytest.mark.parametrize("dim", [2, 3])
 def test_a_node_that_meets_all_others_steps_down_the_energy(dim):
     random, edges, n = np.random.default_rng(0), mesh(20), 20
-    ((_, batch),) = split(gf.read_graph(np.column_stack([edges, 1 + random.random(len(edges))])))
+    graph = gf.read_graph(np.column_stack([edges, 1 + random.random(len(edges))]))
+    batch = weighted(next(split(strengths_of(graph))))
     weights = np.zeros((n, n))
     weights[np.repeat(np.arange(n), np.diff(batch.indptr)), batch.indices] = batch.weights
     start = random.normal(size=(n, dim)).astype(np.float32)

@@ -8,7 +8,6 @@ from graphfield.runtime.jit import kernel
 from graphfield.runtime.points import Axes, axes_of, minus, row, squared
 from graphfield.runtime.threads import even_bundles, run_bundles
 from graphfield.structure.distances import measure_from, new_search
-from graphfield.structure.rows import NO_VALUES
 
 _PAIRS = 6_000_000
 _FEWEST_SOURCES = 32
@@ -21,7 +20,7 @@ def stress(subject: Subject) -> float | None:
         return None
     nodes = subject.shuffled_nodes
     sources = nodes[np.diff(graph.indptr)[nodes] > 0][: max(_FEWEST_SOURCES, _PAIRS // len(nodes))]
-    lengths = NO_VALUES if graph.lengths is None else graph.lengths / graph.lengths.max()
+    lengths = None if graph.lengths is None else graph.lengths / graph.lengths.max()
     sums = np.empty((len(sources), 3))
     rows = graph.indptr, graph.indices, lengths
     cuts = even_bundles(len(sources), len(graph.indices) + graph.n_nodes)
@@ -37,7 +36,7 @@ def _sum_ratios(
     sources: Array,
     indptr: Array,
     indices: Array,
-    lengths: Array,
+    lengths: Array | None,
     positions: Array,
     sums: Array,
     axes: Axes,

@@ -10,7 +10,8 @@ from graphfield.pipeline.methods import Solver
 from graphfield.runtime.hashing import derive_key
 from graphfield.runtime.progress import part_of
 from graphfield.solvers.job import Job, Run
-from graphfield.structure.batch import split
+from graphfield.structure.arcs import strengths_of
+from graphfield.structure.batch import split, weighted
 from graphfield.structure.jitter import jitter
 
 _LAST_JITTER = 1e-5  # of an edge; parts nodes that float32 has put on one point
@@ -25,7 +26,8 @@ def lay_out(
         return positions
     hints, centre = _informative(given, pinned)
     pieces, done = [], 0.0
-    for nodes, batch in split(graph):
+    for part in split(strengths_of(graph)):
+        nodes, batch = part.nodes, weighted(part)
         share = (len(batch.indices) + batch.n_nodes) / (len(graph.indices) + graph.n_nodes)
         job = Job(batch, dim, derive_key(seed, "solve"))
         if hints is not None and not np.isnan(hints[nodes]).all():

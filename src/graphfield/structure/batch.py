@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from graphfield.arrays import Array, bounds_of, frozen, per_item, run_means
-from graphfield.graph import Graph
 from graphfield.runtime.jit import kernel
 from graphfield.runtime.threads import bundles_by_work, run_bundles
+from graphfield.structure.arcs import Arcs
 from graphfield.structure.components import label_components
 
 UNWEIGHTED = frozen(np.empty(0, np.float32))
@@ -37,15 +37,17 @@ def make_batch(indptr: Array, indices: Array, weights: Array, bounds: Array) -> 
     return Batch(*map(frozen, (indptr, indices, weights, degrees, bounds)))
 
 
-def split(graph: Graph) -> Iterator[tuple[Array | slice, Batch]]:
-    """Each batch, largest components first, with the places of its nodes in the graph.
+class Part(NamedTuple):
+    nodes: Array | slice  # their places in the graph
+    batch: Batch  # unweighted
+    values: Array | None  # of its arcs
 
-    An edge of weight 0 does not pull, so it does not join components either.
-    """
-    indptr, indices, strengths = _pulling_arcs(graph)
-    labels, sizes = label_components(indptr, indices)
+
+def split(arcs: Arcs) -> Iterator[Part]:
+    """The batches, largest components first."""
+    labels, sizes = label_components(arcs.indptr, arcs.indices)
     if len(sizes) == 1:
-        yield slice(None), _weighted_batch(indptr, indices, strengths, bounds_of(sizes))
+        yield _part(slice(None), arcs, bounds_of(sizes))
         return
     # Lone nodes have a class to themselves; in the others, sizes differ at most fourfold.
     classes = np.ceil(np.log2(sizes) / 2).astype(np.int8)
@@ -57,29 +59,19 @@ def split(graph: Graph) -> Iterator[tuple[Array | slice, Batch]]:
     for size_class in np.unique(classes)[::-1]:
         bounds = bounds_of(sizes[classes == size_class])
         nodes = members[first : first + bounds[-1]]
-        yield (
-            nodes,
-            _weighted_batch(*_take_rows(indptr, indices, strengths, nodes, places, first), bounds),
-        )
+        yield _part(nodes, _take_rows(arcs, nodes, places, first), bounds)
         first += len(nodes)
 
 
-def _pulling_arcs(graph: Graph) -> tuple[Array, Array, Array]:
-    """Arcs and their strengths, weight / length, which are empty if the graph has neither."""
-    strengths = graph.weights
-    if graph.lengths is not None and graph.n_edges:
-        strengths = graph.lengths.min() / graph.lengths * (1 if strengths is None else strengths)
-    if strengths is None or strengths.all():
-        return graph.indptr, graph.indices, frozen(np.empty(0) if strengths is None else strengths)
-    pulls = strengths > 0
-    indptr = bounds_of(pulls)[graph.indptr]
-    return frozen(indptr), frozen(graph.indices[pulls]), frozen(strengths[pulls])
+def _part(nodes: Array | slice, arcs: Arcs, bounds: Array) -> Part:
+    return Part(nodes, make_batch(arcs.indptr, arcs.indices, UNWEIGHTED, bounds), arcs.values)
 
 
-def _weighted_batch(indptr: Array, indices: Array, strengths: Array, bounds: Array) -> Batch:
+def weighted(part: Part) -> Batch:
     """Weights are the strengths over their mean in the component."""
-    if not len(strengths) or strengths.min() == strengths.max():
-        return make_batch(indptr, indices, UNWEIGHTED, bounds)
+    (indptr, indices, _, _, bounds), strengths = part.batch, part.values
+    if strengths is None or not len(strengths) or strengths.min() == strengths.max():
+        return part.batch
     arc_bounds = indptr[bounds]
     relative = per_item(np.maximum.reduceat(strengths, arc_bounds[:-1]), arc_bounds)
     np.divide(strengths, relative, out=relative)
@@ -100,15 +92,14 @@ def group_by(labels: Array, next_place: Array) -> tuple[Array, Array]:
     return members, places
 
 
-def _take_rows(
-    indptr: Array, indices: Array, values: Array, nodes: Array, places: Array, first: int
-) -> tuple[Array, Array, Array]:
-    new_indptr = bounds_of(indptr[nodes + 1] - indptr[nodes])
-    arcs = new_indptr[-1]
-    new = new_indptr, np.empty(arcs, np.int32), np.empty(arcs if len(values) else 0)
-    old = indptr, indices, values
-    run_bundles(_copy_rows, bundles_by_work(new_indptr), old, new, nodes, places, first)
-    return new
+def _take_rows(arcs: Arcs, nodes: Array, places: Array, first: int) -> Arcs:
+    indptr = bounds_of(arcs.indptr[nodes + 1] - arcs.indptr[nodes])
+    indices = np.empty(indptr[-1], np.int32)
+    values = np.empty(0 if arcs.values is None else indptr[-1])
+    old = arcs.indptr, arcs.indices, frozen(values) if arcs.values is None else arcs.values
+    new = indptr, indices, values
+    run_bundles(_copy_rows, bundles_by_work(indptr), old, new, nodes, places, first)
+    return Arcs(indptr, indices, None if arcs.values is None else frozen(values))
 
 
 @kernel

@@ -27,10 +27,12 @@ def new_search(n: int) -> Search:
 
 
 @inline
-def measure_from(source: int, indptr: Array, indices: Array, lengths: Array, search: Search) -> int:
+def measure_from(
+    source: int, indptr: Array, indices: Array, lengths: Array | None, search: Search
+) -> int:
     """Set the distances of `search.reached[:count]`, and return the count. No lengths: hops."""
     distances, reached, marks, _ = search
-    if len(lengths):
+    if lengths is not None:
         count = _dijkstra(source, indptr, indices, lengths, search)
     else:
         reached[0], marks[source] = source, 0

@@ -10,7 +10,7 @@ from graphfield.runtime.points import axes_of
 from graphfield.runtime.progress import part_of
 from graphfield.runtime.threads import bundles_by_work, run_bundles
 from graphfield.solvers.job import Job, Run
-from graphfield.solvers.pivot_mds import pivot_mds
+from graphfield.solvers.mds import pivot_projection, project
 from graphfield.solvers.snap.balance import balanced_scales
 from graphfield.solvers.snap.crowding import Crowd
 from graphfield.solvers.snap.epoch import Motion, move_tiles
@@ -21,6 +21,7 @@ from graphfield.structure.batch import Batch
 from graphfield.structure.contraction import contract
 from graphfield.structure.jitter import jitter
 from graphfield.structure.pairing import pair_up
+from graphfield.structure.pivots import farthest_first
 from graphfield.structure.scale import edge_lengths
 
 _COARSEST_NODES = 100, 1500  # an eighth of a component, within these bounds
@@ -44,8 +45,7 @@ def solve(job: Job, options: SnapOptions) -> Run:
     ]
     done, per_work = share, (1 - share) / sum(works)
 
-    positions = pivot_mds(levels[-1], job.dim, _PIVOTS, job.key) * np.float32(_START_WIDTH)
-    positions = _inflated(levels[-1], positions, np.inf)
+    positions = _opening(levels[-1], job.dim, job.key)
     while True:
         level, key = levels.pop(), derive_key(job.key, "level", len(levels))
         jitter(positions, _JITTER, key)
@@ -72,6 +72,15 @@ def _coarsen(batch: Batch, key: int) -> Generator[float, None, tuple[list[Batch]
         clusters.append(labels)
         yield 1 - 0.5 ** len(clusters)
     return levels, clusters
+
+
+def _opening(level: Batch, dim: int, key: int) -> Array:
+    """PivotMDS, with each component centred on the origin."""
+    bounds, pivots = level.bounds, farthest_first(level, None, _PIVOTS, key)
+    positions = project(pivots, bounds, pivot_projection(pivots, bounds, dim))
+    reach = np.maximum.reduceat(np.abs(positions).max(axis=1), bounds[:-1])
+    positions *= per_item(_START_WIDTH / (2 * reach + 1e-9), bounds)[:, None]
+    return _inflated(level, positions, np.inf)
 
 
 def _inflated(level: Batch, positions: Array, most: float) -> Array:
