@@ -96,3 +96,9 @@ def test_an_undecidable_first_row_names_the_option(file):
 def test_a_broken_file_names_itself_and_the_line(file, content, message):
     with pytest.raises(gf.GraphfieldError, match=f"graph.csv.*{message}"):
         gf.read_graph(file(content))
+
+
+def test_an_accent_stored_in_two_ways_is_one_id(file):
+    graph = gf.read_graph(file("source,target\nRene\u0301,Al\nBo,Ren\u00e9\n"))
+    assert graph.nodes == ["Rene\u0301", "Al", "Bo"]
+    assert graph.n_edges == 2

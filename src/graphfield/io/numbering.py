@@ -1,5 +1,6 @@
 """Give the ids at the ends of edges the numbers 0 to n - 1."""
 
+import unicodedata
 from typing import Any
 
 import numpy as np
@@ -70,10 +71,17 @@ def number_columns(sources: list[Any], targets: list[Any]) -> Numbered:
     order = np.argsort(first_seen)
     names = distinct.take(arrow.from_numpy(order)).to_pylist()
     ranks = _ranks(order)
-    if any(name.startswith("'") for name in names):
-        names, merged = _number_objects(list(map(unguard_formula, names)))
+    lines = "\n" + "\n".join(names)
+    if "\n'" in lines or not unicodedata.is_normalized("NFC", lines):
+        names, merged = _merge_alike(list(map(unguard_formula, names)))
         ranks = merged[ranks]
     return names, ranks.take(ends[0]), ranks.take(ends[1])
+
+
+def _merge_alike(names: list[str]) -> tuple[list[str], Array]:
+    """An accent can be part of its letter or follow it. The first spelling is kept."""
+    numbers = _number_objects([unicodedata.normalize("NFC", name) for name in names])[1]
+    return [names[at] for at in np.unique(numbers, return_index=True)[1].tolist()], numbers
 
 
 def number_integers(sources: list[Array], targets: list[Array]) -> Numbered:

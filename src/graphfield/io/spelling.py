@@ -1,6 +1,7 @@
 """How ids are spelled in files, and how spelled ids find their nodes."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from typing import Any
 
@@ -37,6 +38,11 @@ def spellings(ids: Ids) -> list[str]:
     return texts
 
 
+def spelling(name: Any) -> str:
+    """What two ids have in common if they look the same in a file."""
+    return unicodedata.normalize("NFC", str(name).strip())
+
+
 def find_nodes(ids: Ids, wanted: Sequence[Any] | Array) -> Array:
     """Each wanted id's node, by equality or else by spelling; NO_MATCH where there is none."""
     if isinstance(ids, np.ndarray) and isinstance(wanted, np.ndarray) and ids.dtype == wanted.dtype:
@@ -52,7 +58,7 @@ def find_nodes(ids: Ids, wanted: Sequence[Any] | Array) -> Array:
     except TypeError as error:
         raise GraphfieldError(f"that is not a node id ({error})") from None
     if (nodes == NO_MATCH).any():
-        places = {str(name).strip(): node for node, name in enumerate(own)}
+        places = {spelling(name): node for node, name in enumerate(own)}
         for at in np.flatnonzero(nodes == NO_MATCH).tolist():
-            nodes[at] = places.get(str(asked[at]).strip(), NO_MATCH)
+            nodes[at] = places.get(spelling(asked[at]), NO_MATCH)
     return nodes

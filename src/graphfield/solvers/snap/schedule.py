@@ -12,7 +12,7 @@ from graphfield.solvers.snap.epoch import Setting
 from graphfield.solvers.snap.options import SnapOptions
 from graphfield.structure.batch import Batch
 
-_NODE_WORK = 14  # a node costs an epoch as much as this many arcs
+_NODE_WORK = 19  # a node costs an epoch as much as this many arcs
 _SMALL_GRAPH_ARCS = 200_000  # smaller graphs get this one's budget, which is no noticeable wait
 _LARGE_GRAPH_ARCS = 2_000_000  # beyond this the budget grows more slowly than the graph
 _LEVEL_GROWTH = 1.5  # each coarser level gets this many times the epochs
@@ -37,8 +37,8 @@ class Effort:
 
 
 EFFORTS = {
-    "full": Effort(260, 0.5, 24, 400, 80, 200, 64, 200_000),
-    "fast": Effort(36, 0.25, 10, 50, 50, 80, 48, 3_000),
+    "full": Effort(260, 0.5, 16, 400, 80, 200, 64, 200_000),
+    "fast": Effort(40, 0.25, 10, 50, 50, 80, 48, 3_000),
 }
 
 
