@@ -21,6 +21,7 @@ from graphfield.arrays import Array
 from graphfield.errors import GraphfieldError
 
 MAX_THREADS = 1024
+IMPORTING_PROCESS = os.getpid()  # any other is a fork
 # Work is counted in arcs visited, which take a nanosecond or a few.
 _LEAST_WORK = 60_000  # less than this takes longer to hand over than to do
 _MOST_WORK = 4_000_000  # Ctrl-C is noticed between bundles

@@ -48,6 +48,7 @@ def split(arcs: Arcs) -> Iterator[Part]:
     labels, sizes = label_components(arcs.indptr, arcs.indices)
     if len(sizes) == 1:
         yield _part(slice(None), arcs, bounds_of(sizes))
+    if len(sizes) <= 1:
         return
     # Lone nodes have a class to themselves; in the others, sizes differ at most fourfold.
     classes = np.ceil(np.log2(sizes) / 2).astype(np.int8)

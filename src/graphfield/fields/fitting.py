@@ -1,0 +1,44 @@
+"""Train a network on a surveyed graph."""
+
+import importlib
+from collections.abc import Generator
+
+import numpy as np
+
+from graphfield.arrays import Array
+from graphfield.errors import GraphfieldError
+from graphfield.fields.features import Survey
+from graphfield.fields.learner import Learner
+from graphfield.fields.network import Weights, new_network
+from graphfield.fields.options import FIELD_METHODS, BlendOptions, FieldOptions
+from graphfield.fields.sampling import Sampler
+from graphfield.fields.training import train
+from graphfield.structure.arcs import Arcs
+
+_EXAMPLES = 4096  # rows of features that set the standardisation
+# A network that must serve nodes it has not seen should not lean on faint patterns.
+_DAMPING, _DAMPING_TO_GENERALISE = 0.1, 30.0
+
+
+def fit_network(
+    arcs: Arcs,
+    survey: Survey,
+    nodes: Array,
+    method: str,
+    options: FieldOptions,
+    dim: int,
+    key: int,
+) -> Generator[float, None, Weights]:
+    """`nodes` are those in the energy."""
+    random, components = np.random.default_rng(key), survey.components
+    nodes = nodes[np.bincount(components[nodes])[components[nodes]] > 1]
+    examples = survey.table[np.sort(random.permutation(nodes)[:_EXAMPLES])]
+    damping = _DAMPING if survey.has_probes else _DAMPING_TO_GENERALISE
+    weights = new_network(examples, dim, damping, isinstance(options, BlendOptions), random)
+    if len(nodes):
+        learner = Learner(weights, survey, Sampler(arcs, components, nodes, random))
+        energies = importlib.import_module(f"graphfield.fields.energies.{FIELD_METHODS[method][1]}")
+        yield from train(weights, energies.phases(learner, options))
+    if not all(weight.isfinite().all() for weight in weights.values()):
+        raise GraphfieldError("the fit diverged; lower learning_rate, or check the energy for NaN")
+    return weights
