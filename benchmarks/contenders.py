@@ -18,18 +18,23 @@ class Contender:
     prepare: Callable[[Any], Callable[[], Any]]
     needs: str = "graphfield"  # a module or a program
     most_nodes: float = float("inf")  # beyond this it takes many minutes
+    least_nodes: int = 0
 
     def is_installed(self) -> bool:
         return bool(importlib.util.find_spec(self.needs) or shutil.which(self.needs))
 
 
-def ours(method: str, **options: Any) -> Contender:
+def ours(method: str, needs: str = "graphfield", **options: Any) -> Contender:
     def prepare(matrix):
         import graphfield as gf
 
+        # This loads or compiles the kernels.
+        gf.layout(
+            matrix, method, progress=False, **options, **{"steps": 20} if "fling" in method else {}
+        )
         return lambda: gf.layout(matrix, method, progress=False, **options).positions
 
-    return Contender(prepare)
+    return Contender(prepare, needs)
 
 
 def _snap_baseline(matrix):
@@ -37,6 +42,19 @@ def _snap_baseline(matrix):
 
     start = mds.pivot_mds(matrix)
     return lambda: snap.run(matrix, start)  # it times its epochs itself
+
+
+def _fling_baseline(matrix):
+    from benchmarks.baselines import fling
+
+    fling.run(matrix, steps=2)  # PyTorch loads parts of itself on first use
+    return lambda: fling.run(matrix)
+
+
+def _pivot_mds(matrix):
+    from benchmarks.baselines import mds
+
+    return lambda: mds.pivot_mds(matrix)
 
 
 def _sfdp(matrix):
@@ -90,6 +108,12 @@ CONTENDERS = {
     "snap-tfdp": ours("snap-tfdp"),
     "snap-tfdp-fast": ours("snap-tfdp", effort="fast"),
     "snap-baseline": Contender(_snap_baseline),
+    "fling-stress": ours("fling-stress", "torch"),
+    "fling": ours("fling", "torch"),
+    "fling-vis": ours("fling-vis", "torch"),
+    "fling-blend": ours("fling-blend", "torch"),
+    "fling-baseline": Contender(_fling_baseline, "torch", 10_000, least_nodes=401),
+    "pivot-mds-baseline": Contender(_pivot_mds),
     "sfdp": Contender(_sfdp, "sfdp", 30_000),
     "igraph-fr": Contender(_igraph_fr, "igraph", 30_000),
     "fa2": Contender(_fa2, "fa2", 5000),

@@ -39,7 +39,8 @@ def main() -> None:
             nodes, edges = in_new_process(worker.prepare, graph, store)
             first = None
             for name in names:
-                if asked.patient or nodes <= CONTENDERS[name].most_nodes:
+                most = nodes if asked.patient else CONTENDERS[name].most_nodes
+                if CONTENDERS[name].least_nodes <= nodes <= most:
                     found = in_new_process(worker.measure, name, store, asked.scores)
                     first = first or found["seconds"]
                     title = Path(graph).name.split(".")[0]

@@ -24,8 +24,6 @@ def measure(contender: str, store: Path, scores: list[str]) -> dict[str, float |
 
     matrix, labels = pickle.loads(store.read_bytes())
     run = CONTENDERS[contender].prepare(matrix)
-    if CONTENDERS[contender].needs == "graphfield":
-        run()  # loads or compiles the kernels
     times, began = [], time.perf_counter()
     while not times or (len(times) < 5 and time.perf_counter() - began < _REPEAT_SECONDS):
         before = time.perf_counter()

@@ -6,12 +6,22 @@ from typing import TYPE_CHECKING, Any
 from graphfield.errors import GraphfieldError
 
 if TYPE_CHECKING:
-    from graphfield.api import drawing_of, layout, read_graph, score
+    from graphfield.api import drawing_of, fit, layout, load_model, read_graph, score
     from graphfield.drawing import Drawing
     from graphfield.graph import Graph
 
 __version__ = "0.1.0"
-__all__ = ["Drawing", "Graph", "GraphfieldError", "drawing_of", "layout", "read_graph", "score"]
+__all__ = [
+    "Drawing",
+    "Graph",
+    "GraphfieldError",
+    "drawing_of",
+    "fit",
+    "layout",
+    "load_model",
+    "read_graph",
+    "score",
+]
 
 
 def __getattr__(name: str) -> Any:

@@ -1,22 +1,27 @@
 """The public functions: they check what the caller gave, and hand it to the layers below."""
 
 from collections.abc import Hashable, Iterable, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from graphfield.arrays import Array
-from graphfield.checks import check_choice, check_range
+from graphfield.checks import check_choice, check_range, needing_extra
 from graphfield.drawing import Drawing
 from graphfield.errors import GraphfieldError
+from graphfield.fields.options import FIELD_METHODS
 from graphfield.graph import Graph, id_at
 from graphfield.io.columns import Choices
 from graphfield.io.load import load_graph
-from graphfield.io.node_values import labels_for, pins_for, positions_for
-from graphfield.pipeline.methods import choose_solver
+from graphfield.io.node_values import labels_for, nodes_among, positions_for
+from graphfield.io.text import PathLike
+from graphfield.pipeline.methods import choose_solver, method_options
 from graphfield.pipeline.run import lay_out
 from graphfield.runtime.progress import Progress, drive
 from graphfield.runtime.threads import use_threads
+
+if TYPE_CHECKING:
+    from graphfield.models.model import Model
 
 
 def read_graph(
@@ -82,10 +87,14 @@ def layout(
     >>> layout([("a", "b"), ("b", "c")]).positions.shape
     (3, 2)
     """
-    check_choice("dim", dim, (2, 3))
-    check_range("seed", seed, -(2**63), 2**64, whole=True)
-    if device != "cpu" or client is not None:
-        raise GraphfieldError("layouts run on this machine's CPU only; leave out device and client")
+    _check_run(dim, seed, device, client)
+    if isinstance(method, str) and method in FIELD_METHODS:
+        if init is not None or fixed is not None:
+            raise GraphfieldError(
+                f"{method} takes no init or fixed; to keep a map, use fit and then place"
+            )
+        options |= {"weight": weight, "length": length, "threads": threads, "progress": progress}
+        return fit(graph, method, dim=dim, seed=seed, **options).layout
     solver = choose_solver(method, options)
     with use_threads(threads):
         loaded = load_graph(graph, Choices(weight, length))
@@ -94,12 +103,64 @@ def layout(
         return Drawing(loaded, drive(run, progress))
 
 
+def fit(
+    graph: Any,
+    method: str = "fling-stress",
+    *,
+    dim: int = 2,
+    seed: int = 0,
+    weight: Hashable = "weight",
+    length: Hashable = None,
+    threads: int | None = None,
+    device: str = "cpu",
+    progress: Progress = None,
+    **options: Any,
+) -> "Model":
+    """Fit a neural field to a graph, or to a list of graphs. The arguments are as in `layout`.
+
+    >>> model = fit([("a", "b"), ("b", "c")], steps=20)
+    >>> model.add([("c", "d")]).nodes
+    ['d']
+    """
+    _check_run(dim, seed, device, None)
+    check_choice("the method of a fit", method, FIELD_METHODS)
+    checked = method_options(method, options)
+    with needing_extra("neural", method):
+        from graphfield.fields.session import torch_session
+        from graphfield.models.fitting import fit_state
+        from graphfield.models.inputs import read_for_fit
+        from graphfield.models.model import Model
+
+    with use_threads(threads), torch_session():
+        loaded, is_union = read_for_fit(graph, Choices(weight, length))
+        run = fit_state(loaded, is_union, method, checked, int(dim), int(seed))
+        return Model(drive(run, progress))
+
+
+def load_model(path: PathLike) -> "Model":
+    """Read a file that `Model.save` wrote."""
+    with needing_extra("neural", "a model"):
+        from graphfield.fields.session import torch_session
+        from graphfield.models.model import Model
+        from graphfield.models.store import read_model
+
+    with use_threads(), torch_session():
+        return Model(read_model(path))
+
+
+def _check_run(dim: int, seed: int, device: str, client: Any) -> None:
+    check_choice("dim", dim, (2, 3))
+    check_range("seed", seed, -(2**63), 2**64, whole=True)
+    if device != "cpu" or client is not None:
+        raise GraphfieldError("layouts run on this machine's CPU only; leave out device and client")
+
+
 def _start(graph: Graph, init: Any, fixed: Any, dim: int) -> tuple[Array | None, Array]:
     """The given positions, with NaN for the rest, and which of them are pinned."""
     given = None if init is None else positions_for(graph, init, "init", dim)
     if fixed is None:
         return given, np.zeros(graph.n_nodes, bool)
-    pinned = pins_for(graph, fixed)
+    pinned = nodes_among(graph, fixed, "fixed")
     if isinstance(fixed, Mapping):
         pins = positions_for(graph, fixed, "fixed", dim)
         given = pins if given is None else np.where(pinned[:, None], pins, given)

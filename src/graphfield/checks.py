@@ -1,7 +1,8 @@
-"""Checks of the values that users give for options."""
+"""Checks of what users ask for: the values of options, and features that need an extra."""
 
+import contextlib
 import dataclasses
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from numbers import Integral, Real
 from typing import Any
 
@@ -18,6 +19,17 @@ def check_range(name: str, value: Any, low: float, high: float, *, whole: bool =
     if not (is_number and low <= value <= high):
         kind = "a whole number" if whole else "a number"
         raise GraphfieldError(f"{name} must be {kind} from {low:,} to {high:,}, not {value!r}")
+
+
+@contextlib.contextmanager
+def needing_extra(extra: str, feature: str) -> Iterator[None]:
+    """Wrap the imports of an optional feature."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise GraphfieldError(
+            f"{feature} needs {error.name}; install it with: pip install 'graphfield[{extra}]'"
+        ) from None
 
 
 def make_options(owner: str, kind: type[Any], given: Mapping[str, Any]) -> Any:

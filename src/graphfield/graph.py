@@ -82,5 +82,9 @@ def id_list(ids: Ids) -> list[Any]:
     return list(ids) if isinstance(ids, list) else ids.tolist()
 
 
+def ids_at(ids: Ids, nodes: Array) -> Ids:
+    return [ids[node] for node in nodes.tolist()] if isinstance(ids, list) else ids[nodes]
+
+
 def id_at(ids: Ids, node: Int) -> Any:
     return id_list(ids[node : node + 1])[0]

@@ -5,14 +5,23 @@ import sys
 
 import typer
 
-from graphfield.cli import commands
+from graphfield.cli import commands, model_commands
 from graphfield.cli.options import with_option_groups
 from graphfield.cli.report import say
 from graphfield.errors import GraphfieldError
 
+COMMANDS = (
+    commands.layout,
+    commands.info,
+    commands.score,
+    commands.draw,
+    model_commands.fit,
+    model_commands.place,
+)
+
 app = typer.Typer(add_completion=False, rich_markup_mode=None)
 app.callback(invoke_without_command=True)(commands.graphfield)
-for command in commands.COMMANDS:
+for command in COMMANDS:
     app.command(context_settings={"help_option_names": ["-h", "--help"]})(
         with_option_groups(command)
     )

@@ -8,14 +8,19 @@ from typer import Option
 
 import graphfield as gf
 from graphfield.cli.options import (
+    FIELDS,
     OUTPUT,
     AsJson,
+    Device,
+    Dim,
     GraphFile,
     PositionsFile,
     Quiet,
     Reading,
+    Seed,
     Solving,
     Threads,
+    Training,
     Writing,
 )
 from graphfield.cli.report import say, show
@@ -35,28 +40,30 @@ def layout(
     *,
     graph: GraphFile,
     output: Annotated[list[str] | None, OUTPUT] = None,
-    method: Annotated[str, Option(help="The layout method.")] = "snap-tfdp",
-    dim: Annotated[int, Option(help="2 or 3.")] = 2,
-    seed: Annotated[int, Option(help="One seed gives one drawing.")] = 0,
+    method: Annotated[str, Option(help=f"snap-tfdp, {FIELDS}.")] = "snap-tfdp",
+    dim: Dim = 2,
+    seed: Seed = 0,
     init: Annotated[str | None, Option(metavar="FILE", help="Positions to start from.")] = None,
     fixed: Annotated[
         list[str] | None, Option(metavar="ID", help="A node that stays where --init has it.")
     ] = None,
     pins: Annotated[str | None, Option(metavar="FILE", help="Positions that nodes keep.")] = None,
     threads: Threads = None,
-    device: Annotated[str, Option(help="Where to compute.")] = "cpu",
+    device: Device = "cpu",
     quiet: Quiet = False,
     solving: Solving,
+    training: Training,
     reading: Reading,
     writing: Writing,
 ) -> None:
     """Give each node a position. Without -o, CSV goes to standard output."""
     from graphfield.cli import files
-    from graphfield.pipeline.methods import choose_solver
+    from graphfield.pipeline.methods import method_options
 
     if fixed and pins:
         raise gf.GraphfieldError("give --fixed or --pins, not both")
-    choose_solver(method, solving.given())
+    options = solving.given() | training.given()
+    method_options(method, options)
     outputs = files.Outputs(output, writing, graph)
     with files.working(threads, quiet):
         loaded = files.read(graph, reading, quiet)
@@ -70,7 +77,7 @@ def layout(
             fixed=files.pins_in(pins, loaded) if pins else fixed,
             device=device,
             progress=False if quiet else None,
-            **solving.given(),
+            **options,
         )
         if not quiet:
             say(f"laid out with {method} in {time.perf_counter() - began:.2f} s")
@@ -129,6 +136,3 @@ def draw(
     outputs = files.Outputs(output, writing, graph)
     with files.working(threads, quiet):
         outputs.write(gf.drawing_of(files.read(graph, reading, quiet), positions), quiet)
-
-
-COMMANDS = (layout, info, score, draw)

@@ -2,7 +2,7 @@
 
 import contextlib
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -34,13 +34,13 @@ def working(threads: int | None = None, quiet: bool = False) -> Iterator[None]:
         yield
 
 
-def read(path: str, reading: Reading, quiet: bool = True) -> Graph:
+def read(path: str, reading: Reading, quiet: bool = True, **defaults: Any) -> Graph:
     choices = reading.given()
     if choices.pop("no_weights"):
         if "weight" in choices:
             raise GraphfieldError("give --weight or --no-weights, not both")
         choices["weight"] = None
-    graph = load_graph(path, Choices(**choices))
+    graph = load_graph(path, Choices(**defaults | choices))
     if not quiet:
         say(f"read {graph.n_nodes:,} nodes and {graph.n_edges:,} edges ({how_read(graph.report)})")
     return graph
@@ -56,15 +56,15 @@ def pins_in(path: str, graph: Graph) -> dict[Any, Array]:
 class Outputs:
     """Checked before the work begins, so that a slip of the hand does not waste a long run."""
 
-    def __init__(self, paths: list[str] | None, writing: Writing, graph_file: str) -> None:
-        self.paths, given = paths or ["-"], writing.given()
+    def __init__(self, paths: list[str] | None, writing: Writing, *inputs: str) -> None:
+        self.paths, given = ["-"] if paths is None else paths, writing.given()
         self.options = {}
         for path in self.paths:
             like = "standard output.csv" if path == "-" else path
             self.options[path] = {name: given[name] for name in options_of(like) if name in given}
             checked_options(like, self.options[path])
-            if path != "-" and _same_file(check_destination(path), Path(graph_file).expanduser()):
-                raise GraphfieldError(f"{path} is the graph being read; write to another file")
+            if path != "-":
+                check_output(path, inputs)
         for name in given.keys() - set().union(*self.options.values()):
             raise GraphfieldError(f"--{name.replace('_', '-')} applies to none of the outputs")
 
@@ -80,5 +80,14 @@ class Outputs:
                     say(f"wrote {path}")
 
 
-def _same_file(a: Path, b: Path) -> bool:
-    return a.exists() and b.exists() and a.samefile(b)
+def check_output(path: str, others: Iterable[str]) -> None:
+    target = check_destination(path)
+    for other in (Path(name).expanduser() for name in others):
+        if (
+            target.samefile(other)
+            if target.exists() and other.exists()
+            else target == other.resolve()
+        ):
+            raise GraphfieldError(
+                f"{path} is also this command's graph or model; name another file"
+            )

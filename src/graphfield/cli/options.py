@@ -9,6 +9,8 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
+FIELDS = "fling-stress, fling, fling-vis or fling-blend"
+
 GraphFile = Annotated[
     str, Argument(metavar="GRAPH", help="An edge list, plain or gzipped; - is standard input.")
 ]
@@ -18,6 +20,10 @@ OUTPUT = Option(
 )
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 Quiet = Annotated[bool, Option("--quiet", "-q", help="Print no progress and no summary.")]
+Dim = Annotated[int, Option(help="2 or 3.")]
+Seed = Annotated[int, Option(help="One seed gives one drawing.")]
+Device = Annotated[str, Option(help="Where to compute.")]
+Blend = Annotated[float | None, Option(help="fling-blend: from stress at 0 to clusters at 1.")]
 Threads = Annotated[int | None, Option(help="How many to use. [default: all cores]")]
 
 
@@ -50,6 +56,16 @@ class Solving(Group):
     attraction: Annotated[float | None, Option(help="snap-tfdp: the pull of edges.")] = None
     repulsion: Annotated[float | None, Option(help="snap-tfdp: the push between nodes.")] = None
     softness: Annotated[float | None, Option(help="snap-tfdp: the reach of the push.")] = None
+
+
+@dataclass(frozen=True)
+class Training(Group):
+    steps: Annotated[int | None, Option(help="Fling: training steps.")] = None
+    learning_rate: Annotated[float | None, Option(help="Fling: the size of a step.")] = None
+    train_nodes: Annotated[int | None, Option(help="Fling: fit on so many nodes only.")] = None
+    clearance: Annotated[float | None, Option(help="fling-vis: against nodes on edges.")] = None
+    crossings: Annotated[float | None, Option(help="fling-vis: against crossings.")] = None
+    blend: Blend = None
 
 
 @dataclass(frozen=True)

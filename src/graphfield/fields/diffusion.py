@@ -31,7 +31,7 @@ def visits(batch: Batch, landmarks: Array, steps: int) -> Array:
             neighbour_means(batch, now, later, 1 - RESTART)
         now, later = later, now
         now[landmarks, np.arange(landmarks.shape[1])] += sources
-    return now[:, : landmarks.shape[1]]  # type: ignore[no-any-return]
+    return now[:, : landmarks.shape[1]]
 
 
 @kernel

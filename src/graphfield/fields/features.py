@@ -30,13 +30,19 @@ _ARC_VISITS = 60_000_000  # the budget for the walks from a landmark
 _ROWS_AT_ONCE = 4096
 
 
+class Charts(NamedTuple):
+    """How each component's features were made, so that new nodes' can be made alike."""
+
+    radii: Array  # the distance that its columns take as 1
+    # Its map from distances to axes: a row for each landmark, with the centre first.
+    loadings: Array
+    loading_bounds: Array
+
+
 class Survey(NamedTuple):
     table: Array  # [node, feature]
     components: Array  # of each node
-    radii: Array  # of each component: the distance that its columns take as 1
-    # Each component's map from distances to axes: a row for each landmark, with its centre first.
-    loadings: Array
-    loading_bounds: Array
+    charts: Charts
 
     @property
     def has_probes(self) -> bool:
@@ -49,7 +55,7 @@ def survey(
     """Without `probe_keys` there are no probes, and the features depend on structure alone."""
     n = sum(part.batch.n_nodes for part in parts)
     width = PROBES.start if probe_keys is None else PROBES.stop
-    table, components = np.empty((n, width), np.float32), np.empty(n, np.int32)
+    table, components = np.empty((n, width), np.float32), np.empty(n, np.int64)
     radii, loadings = [np.empty(0, np.float32)], [np.empty((0, 1 + N_AXES), np.float32)]
     counts, done = [np.empty(0, np.int64)], 0
     for part in parts:
@@ -71,7 +77,9 @@ def survey(
         done += batch.n_nodes
         yield done / n
     bounds = bounds_of(np.concatenate(counts))
-    return Survey(table, components, np.concatenate(radii), np.concatenate(loadings), bounds)
+    return Survey(
+        table, components, Charts(np.concatenate(radii), np.concatenate(loadings), bounds)
+    )
 
 
 def degree_feature(degrees: Array) -> Array:
@@ -80,6 +88,10 @@ def degree_feature(degrees: Array) -> Array:
 
 def potential(visited: Array) -> Array:
     return np.asarray(-np.log(visited + VISIT_FLOOR))
+
+
+def visits_of(potentials: Array) -> Array:
+    return np.asarray(np.maximum(np.exp(-potentials) - VISIT_FLOOR, 0))
 
 
 def _measure(part: Part, key: int) -> tuple[Pivots, Array]:

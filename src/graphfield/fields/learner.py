@@ -16,7 +16,7 @@ class Learner:
         self.n_nodes, self.dim = len(survey.table), len(weights["last.bias"])
         self.device = weights["mean"].device
         self.features = self.tensor(survey.table)
-        self.radii = self.tensor(survey.radii[survey.components, None])
+        self.radii = self.tensor(survey.charts.radii[survey.components, None])
 
     def tensor(self, values: Array) -> Tensor:
         return torch.from_numpy(np.ascontiguousarray(values)).to(self.device)
@@ -33,9 +33,8 @@ class Learner:
         return list(drawn.split([len(group) for group in groups], dim=-2))
 
     def draw_all(self) -> Array:
-        survey = self.survey
         return np.asarray(
-            evaluate(self.weights, survey.table, None) * survey.radii[survey.components, None]
+            evaluate(self.weights, self.survey.table, None) * self.radii.cpu().numpy()
         )
 
     def together(self, nodes: Array, others: Array) -> Tensor:

@@ -6,13 +6,14 @@ import numpy as np
 
 from graphfield.arrays import Array
 from graphfield.graph import Ids, id_list
+from graphfield.io.spelling import spelling
 from graphfield.runtime.hashing import uniform
 from graphfield.runtime.jit import kernel
 
 
 def name_keys(ids: Ids) -> Array:
     """Ids that are spelled alike get one key."""
-    spelled = (str(name).encode(errors="backslashreplace") for name in id_list(ids))
+    spelled = (spelling(name).encode(errors="backslashreplace") for name in id_list(ids))
     # Two checksums, as 32 bits would be shared by some of a million ids.
     keys = (zlib.crc32(text) << 31 ^ zlib.crc32(text[::-1]) for text in spelled)
     return np.fromiter(keys, np.int64, len(ids))

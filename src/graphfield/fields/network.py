@@ -49,6 +49,10 @@ def new_network(
     return weights
 
 
+def is_blended(weights: Weights) -> bool:
+    return "blend_in.weight" in weights
+
+
 def _standardiser(examples: Array, damping: float) -> Weights:
     floors = np.full(examples.shape[1], _LEAST_SPREAD)
     floors[POTENTIALS] = _LEAST_POTENTIAL_SPREAD

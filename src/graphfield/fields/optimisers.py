@@ -20,12 +20,14 @@ class Adam:
         self.counts = [w.new_zeros(()) for w in weights]
 
     def step(self, gradients: list[Tensor], rate: float) -> None:
-        state = self.means, self.squares, [], self.counts
         with torch.no_grad():
             adam(
                 self.weights,
                 gradients,
-                *state,
+                self.means,
+                self.squares,
+                [],
+                self.counts,
                 fused=True,
                 amsgrad=False,
                 beta1=_MOMENTUM,

@@ -40,7 +40,7 @@ class Pool:
     def companions(self, of: Array, each: int, random: np.random.Generator) -> Array:
         """The places in the pool of `each` nodes from the component of each node given."""
         components = np.tile(self.components[of], each)
-        return random.integers(self.bounds[components], self.bounds[components + 1])
+        return np.asarray(random.integers(self.bounds[components], self.bounds[components + 1]))
 
 
 class Sampler:
@@ -101,7 +101,7 @@ class Sampler:
 
     @cached_property
     def edges(self) -> Edges:
-        """Each edge once. In a fit on a sample, every node stands in for the nearest sampled one."""
+        """Each edge once. In a fit on a sample, nodes are merged into the nearest sampled one."""
         indptr, targets, lengths = self.arcs
         sources = np.repeat(np.arange(len(indptr) - 1, dtype=np.int32), np.diff(indptr))
         lengths = np.ones(len(targets), np.float32) if lengths is None else lengths

@@ -76,19 +76,19 @@ def _match(graph: Graph, ids: Ids, what: str) -> tuple[Array, Array]:
     return nodes[found], found
 
 
-def pins_for(graph: Graph, fixed: Any) -> Array:
-    """Which nodes are among the ids in `fixed`."""
-    if not isinstance(fixed, Iterable) or isinstance(fixed, str | bytes):
-        raise GraphfieldError(f"fixed must be a list of node ids, not {fixed!r}")
-    ids = list(fixed)
+def nodes_among(graph: Graph, given: Any, what: str) -> Array:
+    """Which nodes are among the given ids."""
+    if not isinstance(given, Iterable) or isinstance(given, str | bytes):
+        raise GraphfieldError(f"{what} must be a list of node ids, not {given!r}")
+    ids = list(given)
     if any(isinstance(name, bool | np.bool_) for name in ids):
-        raise GraphfieldError("fixed must be a list of node ids, not a mask of True and False")
+        raise GraphfieldError(f"{what} must be a list of node ids, not a mask of True and False")
     nodes = find_nodes(graph.ids, ids)
     if (nodes == NO_MATCH).any():
-        raise GraphfieldError(f"the fixed node {ids[int(nodes.argmin())]!r} is not in the graph")
-    pinned = np.zeros(graph.n_nodes, bool)
-    pinned[nodes] = True
-    return pinned
+        raise GraphfieldError(f"{what} has {ids[int(nodes.argmin())]!r}, which is not in the graph")
+    chosen = np.zeros(graph.n_nodes, bool)
+    chosen[nodes] = True
+    return chosen
 
 
 def labels_for(graph: Graph, given: Any) -> Array:

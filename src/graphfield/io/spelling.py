@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from graphfield.graph import Ids, id_list
 
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
+_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,99}")
 
 NO_MATCH = -1
 
@@ -51,14 +53,34 @@ def find_nodes(ids: Ids, wanted: Sequence[Any] | Array) -> Array:
         order = np.argsort(ids, kind="stable")
         found = order[np.minimum(np.searchsorted(ids[order], wanted), len(ids) - 1)]
         return np.where(ids[found] == wanted, found, NO_MATCH)
-    own, asked = id_list(ids), wanted.tolist() if isinstance(wanted, np.ndarray) else wanted
-    places = dict(zip(own, range(len(own)), strict=True))
-    try:
-        nodes = np.fromiter((places.get(name, NO_MATCH) for name in asked), np.int64, len(asked))
-    except TypeError as error:
-        raise GraphfieldError(f"that is not a node id ({error})") from None
-    if (nodes == NO_MATCH).any():
-        places = {spelling(name): node for node, name in enumerate(own)}
-        for at in np.flatnonzero(nodes == NO_MATCH).tolist():
-            nodes[at] = places.get(spelling(asked[at]), NO_MATCH)
-    return nodes
+    return Directory(ids).find(wanted)[0]
+
+
+class Directory:
+    """Finds ids by equality, or else by spelling."""
+
+    def __init__(self, ids: Ids) -> None:
+        self._exact: dict[Any, int] = {}
+        self._spelled: dict[str, int] = {}  # only those that the spelling does not lead to anyway
+        self.extend(ids)
+
+    def extend(self, ids: Ids) -> None:
+        names, first = id_list(ids), len(self._exact)
+        self._exact.update(zip(names, range(first, first + len(names)), strict=True))
+        for node, name in enumerate(names if isinstance(ids, list) else (), first):
+            if type(name) is not int and (text := spelling(name)) != name:
+                self._spelled[text] = node
+
+    def find(self, wanted: Sequence[Any] | Array) -> tuple[Array, Array]:
+        """Each id's node or NO_MATCH, and whether it was found by equality."""
+        asked = wanted.tolist() if isinstance(wanted, np.ndarray) else wanted
+        try:
+            nodes = np.fromiter(map(self._exact.get, asked, repeat(NO_MATCH)), np.int64, len(asked))
+        except TypeError as error:
+            raise GraphfieldError(f"that is not a node id ({error})") from None
+        is_exact = nodes != NO_MATCH
+        for at in np.flatnonzero(~is_exact).tolist():
+            text = spelling(asked[at])
+            node = self._exact.get(int(text), NO_MATCH) if _INTEGER.fullmatch(text) else NO_MATCH
+            nodes[at] = self._exact.get(text, self._spelled.get(text, node))
+        return nodes, is_exact

@@ -8,12 +8,8 @@ import numpy as np
 from graphfield.arrays import Array, per_item
 from graphfield.pipeline.methods import Solver
 from graphfield.solvers.job import Job
-from graphfield.structure.packing import pack_boxes
-from graphfield.structure.scale import edge_lengths
-
-_GAP_IN_EDGES = 1.5
-_GAP_IN_SPACINGS = 0.5  # keeps small components visible beside a giant with very short edges
-_GAP_IN_WIDTHS = 0.03
+from graphfield.structure.packing import box_shifts
+from graphfield.structure.scale import corners, edge_lengths
 
 
 @dataclass
@@ -46,12 +42,6 @@ class Piece:
     def _per_node(self, values: Array) -> Array:
         return values if len(values) == 1 else per_item(values, self.bounds)
 
-    def corners(self) -> tuple[Array, Array]:
-        starts = self.bounds[:-1]
-        return np.minimum.reduceat(self.positions, starts), np.maximum.reduceat(
-            self.positions, starts
-        )
-
 
 def arrange(pieces: list[Piece], centre: Array | float) -> float:
     """Move the pieces into the caller's frame, or around `centre`. Returns the unit length."""
@@ -73,22 +63,15 @@ def arrange(pieces: list[Piece], centre: Array | float) -> float:
 
 
 def _packing_shifts(pieces: list[Piece], unit: float, centre: Array | float) -> Array:
-    """Boxes are packed in x and y. The placed components count as one box, which does not move."""
-    lows, highs = map(np.concatenate, zip(*(piece.corners() for piece in pieces), strict=True))
+    """The placed components count as one box, which does not move."""
+    lows, highs = np.hstack([corners(piece.positions, piece.bounds) for piece in pieces])
     placed = np.concatenate([piece.placed for piece in pieces])
-    shifts = np.zeros_like(lows)
+    shifts = np.zeros(lows.shape)
     if placed.any():
         lows = np.vstack([lows[~placed], lows[placed].min(axis=0)])
         highs = np.vstack([highs[~placed], highs[placed].max(axis=0)])
-    sizes = (highs - lows)[:, :2]
-    spacing = np.sqrt(sizes.prod(axis=1).sum() / sum(len(piece.positions) for piece in pieces))
-    gap = max(_GAP_IN_EDGES * unit, _GAP_IN_SPACINGS * spacing)
-    sizes = sizes + gap + _GAP_IN_WIDTHS * sizes.max(axis=1, keepdims=True)
-    corners = pack_boxes(sizes) if len(sizes) > 1 else -sizes / 2
-    moves = -(lows + highs) / 2
-    moves[:, :2] += corners + sizes / 2
+    moves = box_shifts(lows, highs, sum(len(piece.positions) for piece in pieces), unit)
     if placed.any():
         shifts[~placed] = moves[:-1] - moves[-1]
         return shifts
-    moves[:, :2] -= (corners.min(axis=0) + (corners + sizes).max(axis=0)) / 2
     return np.asarray(moves + centre)

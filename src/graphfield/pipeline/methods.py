@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from graphfield.checks import check_choice, make_options
+from graphfield.fields.options import FIELD_METHODS
 from graphfield.solvers.job import Job, Run
 from graphfield.solvers.snap import solver as snap
 from graphfield.solvers.snap.options import SnapOptions
@@ -16,8 +17,13 @@ METHODS: dict[str, tuple[Any, Callable[[Job, Any], Run]]] = {
 }
 
 
+def method_options(method: str, options: Mapping[str, Any]) -> Any:
+    """The checked options of a coordinate solver or of a field."""
+    every = METHODS | FIELD_METHODS
+    check_choice("method", method, every)
+    return make_options(method, every[method][0], options)
+
+
 def choose_solver(method: str, options: Mapping[str, Any]) -> Solver:
-    check_choice("method", method, METHODS)
-    options_type, solve = METHODS[method]
-    checked = make_options(method, options_type, options)
-    return lambda job: solve(job, checked)
+    checked = method_options(method, options)
+    return lambda job: METHODS[method][1](job, checked)

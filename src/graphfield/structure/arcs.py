@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from graphfield.arrays import Array, bounds_of, frozen
+from graphfield.arrays import Array, bounds_of, frozen, per_item
 from graphfield.graph import Graph
 
 _SHORTEST, _LONGEST = 1e-6, 1e6  # of the typical length; keeps squares within float32
@@ -62,5 +62,14 @@ def lengths_of(graph: Graph, gauge: Gauge) -> Arcs:
 def _pulling(graph: Graph, strengths: Array | None, values: Array | None) -> Arcs:
     if values is None or strengths is None or strengths.all():
         return Arcs(graph.indptr, graph.indices, None if values is None else frozen(values))
-    pulls = strengths > 0
-    return Arcs(*map(frozen, (bounds_of(pulls)[graph.indptr], graph.indices[pulls], values[pulls])))
+    everyone = np.ones(graph.n_nodes, bool)
+    return restricted(Arcs(graph.indptr, graph.indices, values), everyone, strengths > 0)
+
+
+def restricted(arcs: Arcs, nodes: Array, kept: Array | None = None) -> Arcs:
+    """The nodes of a mask, numbered anew, with their arcs or the `kept` ones. None may leave."""
+    kept = per_item(nodes, arcs.indptr) if kept is None else kept
+    indptr = bounds_of(kept)[arcs.indptr[np.append(nodes, True)]]
+    indices = (np.cumsum(nodes, dtype=np.int32) - 1)[arcs.indices[kept]]
+    values = None if arcs.values is None else frozen(arcs.values[kept])
+    return Arcs(frozen(indptr), frozen(indices), values)

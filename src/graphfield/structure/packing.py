@@ -6,6 +6,21 @@ from graphfield.arrays import Array
 from graphfield.runtime.jit import kernel
 
 _ASPECT = 1.3
+_GAP_IN_EDGES = 1.5
+_GAP_IN_SPACINGS = 0.5  # keeps small components visible beside a giant with very short edges
+_GAP_IN_WIDTHS = 0.03
+
+
+def box_shifts(lows: Array, highs: Array, nodes: int, edge: float) -> Array:
+    """Moves that put the components' boxes side by side in x and y, around the origin."""
+    sizes = (highs - lows)[:, :2]
+    gap = max(_GAP_IN_EDGES * edge, _GAP_IN_SPACINGS * np.sqrt(sizes.prod(axis=1).sum() / nodes))
+    sizes = sizes + gap + _GAP_IN_WIDTHS * sizes.max(axis=1, keepdims=True)
+    corners = pack_boxes(sizes) if len(sizes) > 1 else -sizes / 2
+    corners -= (corners.min(axis=0) + (corners + sizes).max(axis=0)) / 2
+    moves = -(lows + highs) / 2
+    moves[:, :2] += corners + sizes / 2
+    return np.asarray(moves)
 
 
 def pack_boxes(sizes: Array) -> Array:

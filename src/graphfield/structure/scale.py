@@ -19,6 +19,11 @@ def radii(positions: Array, bounds: Array) -> Array:
     return np.sqrt(run_means(np.einsum("nd,nd->n", offsets, offsets), bounds))
 
 
+def corners(positions: Array, bounds: Array) -> Array:
+    """The lower corner of each component's box, and then the upper."""
+    return np.array([end.reduceat(positions, bounds[:-1]) for end in (np.minimum, np.maximum)])
+
+
 def edge_lengths(batch: Batch, positions: Array, quantile: float = 0.5) -> Array:
     """A quantile of each component's edge lengths, from a sample. 0 for a lone node."""
     lengths = np.zeros(len(batch.bounds) - 1)

@@ -12,11 +12,10 @@ from graphfield.fields.training import Phase
 
 _MEMORY = 0.9
 _LEAST_STRESS = 0.01  # or a graph that can be drawn exactly would be all stress
-_STRESS_WEIGHT = 1.0
 
 
 def phases(learner: Learner, options: FieldOptions) -> list[Phase]:
-    reached = torch.ones(2, device=learner.device)  # by each energy at its own end, lately
+    reached = learner.tensor(np.ones(2, np.float32))  # by each energy at its own end, lately
 
     def energy(done: float) -> Tensor:
         between = float(learner.sampler.random.beta(0.7, 0.7))
@@ -27,7 +26,7 @@ def phases(learner: Learner, options: FieldOptions) -> list[Phase]:
         ends = torch.stack([stresses[0] + _LEAST_STRESS, embeddings[1]]).detach()
         reached.lerp_(ends, 1 - _MEMORY if done else 1)
         of_stress = (stresses * (1 - blends[:2])).sum() / reached[0].clone()
-        return _STRESS_WEIGHT * of_stress + (embeddings * blends[1:]).sum() / reached[1].clone()
+        return of_stress + (embeddings * blends[1:]).sum() / reached[1].clone()
 
     rate = options.learning_rate or 5e-3
-    return [Phase(energy, options.steps or 600, rate, rate * MUON_RATE)]
+    return [Phase(energy, options.steps or 500, rate, rate * MUON_RATE)]

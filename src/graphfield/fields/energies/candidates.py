@@ -35,7 +35,9 @@ def find_candidates(
     ends = np.vstack([edges[marked], np.column_stack([nodes, nodes])])[tree.indices]
     owners = np.concatenate([marked, len(edges) + np.arange(len(nodes))])[tree.indices]
     first, second = _close_pairs(points, ends, margin, axes_of(points)).T
-    pairs = np.minimum(owners[first], owners[second]) << 32 | np.maximum(owners[first], owners[second])
+    pairs = np.minimum(owners[first], owners[second]) << 32 | np.maximum(
+        owners[first], owners[second]
+    )
     pairs.sort()
     pairs = pairs[np.diff(pairs, prepend=-1) > 0]
     edge, other = edges[pairs >> 32], pairs & 0xFFFFFFFF

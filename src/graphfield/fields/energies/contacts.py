@@ -69,7 +69,9 @@ def _add_slope(
     gradient: Array, slope: Float, contact: Contact, node: Int, start: Int, end: Int, axes: Axes
 ) -> None:
     for at, part in ((node, ONE), (start, contact.share - ONE), (end, -contact.share)):
-        set_row(gradient, at, plus_times(row(gradient, at, axes), slope * part, contact.normal), axes)
+        set_row(
+            gradient, at, plus_times(row(gradient, at, axes), slope * part, contact.normal), axes
+        )
 
 
 @kernel
@@ -81,7 +83,8 @@ def clearance(
     for at in range(len(triples)):
         node, start, end = triples[at, 0], triples[at, 1], triples[at, 2]
         contact = gap(row(points, node, axes), row(points, start, axes), row(points, end, axes))
-        if (lack := 1 - contact.distance / room) > 0:
+        lack = 1 - contact.distance / room
+        if lack > 0:
             total += weight * lack * lack
             _add_slope(gradient, -2 * weight * lack / room, contact, node, start, end, axes)
     return total
@@ -97,5 +100,7 @@ def crossings(points: Array, quads: Array, blur: float, weight: float, gradient:
         )
         crossed = 1 / (1 + np.exp(-contact.distance / blur))
         total += weight * crossed
-        _add_slope(gradient, weight * crossed * (1 - crossed) / blur, contact, node, start, end, _XY)
+        _add_slope(
+            gradient, weight * crossed * (1 - crossed) / blur, contact, node, start, end, _XY
+        )
     return total

@@ -1,4 +1,4 @@
-"""The second network of `fling`: it predicts a node's sums over all nodes that it has no edge to."""
+"""The second network of `fling`: it predicts a node's sums over all its non-neighbours."""
 
 from typing import NamedTuple
 

@@ -10,7 +10,7 @@ from graphfield.fields.training import Phase
 
 _FIRST_SHARE = 0.4
 _FADE_IN = 0.2
-_SECOND_RATE = 0.5
+_SECOND_RATE = 0.15  # a faster second phase shakes large meshes into folds
 
 
 def phases(learner: Learner, options: VisOptions) -> list[Phase]:

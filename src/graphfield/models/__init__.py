@@ -1,0 +1,1 @@
+"""Fitted Fling models: fit one, grow its map, store it."""
