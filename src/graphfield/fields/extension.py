@@ -4,9 +4,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from graphfield.arrays import Array
-from graphfield.fields.diffusion import RESTART
-from graphfield.fields.features import (
+from graphfield.fields.columns import (
     AXES,
+    CENTRE,
     DEGREE,
     DISTANCES,
     LANDMARKS,
@@ -14,12 +14,11 @@ from graphfield.fields.features import (
     N_PROBES,
     POTENTIALS,
     PROBES,
+    REMOTENESS,
     SIZE,
-    Charts,
-    degree_feature,
-    potential,
-    visits_of,
 )
+from graphfield.fields.diffusion import RESTART
+from graphfield.fields.features import Charts, degree_feature, potential, refine_starts, visits_of
 from graphfield.fields.names import normal_draws
 from graphfield.runtime.jit import kernel
 from graphfield.structure.arcs import Arcs
@@ -29,7 +28,7 @@ _FIRST_DISTANCE, _FIRST_AXIS = DISTANCES.start, AXES.start
 
 
 def extend_features(
-    arcs: Arcs, table: Array, order: Array, components: Array, keys: Array, charts: Charts
+    arcs: Arcs, table: Array, order: Array, components: Array, keys: Array, charts: Charts, dim: int
 ) -> None:
     """Fill the rows of the nodes in `order`, each of which has an old or an earlier neighbour.
 
@@ -45,7 +44,10 @@ def extend_features(
         turns = order[::-1].copy() if sweep % 2 else order
         if not _shorten(indptr, indices, lengths, turns, components, charts.radii, table):
             break
-    _project(order, components, charts.loadings, charts.loading_bounds, table)
+    _project(order, components, charts.rows, charts.bounds, table)
+    table[order, REMOTENESS] = table[order, DISTANCES].mean(axis=1)
+    table[order, :dim] = table[order, AXES][:, :dim]
+    refine_starts(table, order.astype(np.int64), components, charts)
 
     shares = np.repeat(1 / np.maximum(degrees, 1), degrees).astype(np.float32)
     means = csr_array((shares, indices, indptr), shape=(len(table),) * 2)[order]
@@ -84,10 +86,10 @@ def _shorten(
 
 
 @kernel
-def _project(nodes: Array, components: Array, loadings: Array, bounds: Array, table: Array) -> None:
+def _project(nodes: Array, components: Array, rows: Array, bounds: Array, table: Array) -> None:
     for node in nodes:
         first = bounds[components[node]]
         for p in range(bounds[components[node] + 1] - first):
-            centred = table[node, _FIRST_DISTANCE + p] ** 2 - loadings[first + p, 0]
+            centred = table[node, _FIRST_DISTANCE + p] ** 2 - rows[first + p, CENTRE]
             for axis in range(N_AXES):
-                table[node, _FIRST_AXIS + axis] += centred * loadings[first + p, 1 + axis]
+                table[node, _FIRST_AXIS + axis] += centred * rows[first + p, CENTRE + 1 + axis]

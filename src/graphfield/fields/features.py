@@ -6,23 +6,29 @@ from typing import NamedTuple
 import numpy as np
 
 from graphfield.arrays import Array, bounds_of, per_item, run_means
+from graphfield.fields.bearings import settle_landmarks, take_bearings
+from graphfield.fields.columns import (
+    AXES,
+    CENTRE,
+    CHART_WIDTH,
+    DEGREE,
+    DISTANCES,
+    LANDMARKS,
+    N_AXES,
+    N_PROBES,
+    POTENTIALS,
+    PROBE_DEPTHS,
+    PROBES,
+    REMOTENESS,
+    SIZE,
+)
 from graphfield.fields.diffusion import WIDTH, neighbour_means, visits
 from graphfield.fields.names import normal_draws
+from graphfield.runtime.threads import even_bundles, run_bundles
 from graphfield.solvers.mds import Projection, pivot_projection, project
 from graphfield.structure.batch import Batch, Part
 from graphfield.structure.best_scale import least_stress_scales
 from graphfield.structure.pivots import Pivots, farthest_first
-
-LANDMARKS, N_AXES, N_PROBES = 64, 8, 6
-PROBE_DEPTHS = 6  # each is the last one smoothed; only the first tells twins apart
-
-# The columns of the table.
-AXES = slice(0, N_AXES)  # principal components of the squared distances
-SIZE = N_AXES
-DEGREE = SIZE + 1
-DISTANCES = slice(DEGREE + 1, DEGREE + 1 + LANDMARKS)  # unlike potentials, they never saturate
-POTENTIALS = slice(DISTANCES.stop, DISTANCES.stop + LANDMARKS)
-PROBES = slice(POTENTIALS.stop, POTENTIALS.stop + N_PROBES * PROBE_DEPTHS)
 
 VISIT_FLOOR = np.float32(1e-4)
 _FEWEST_STEPS, _MOST_STEPS = 8, 200
@@ -34,9 +40,8 @@ class Charts(NamedTuple):
     """How each component's features were made, so that new nodes' can be made alike."""
 
     radii: Array  # the distance that its columns take as 1
-    # Its map from distances to axes: a row for each landmark, with the centre first.
-    loadings: Array
-    loading_bounds: Array
+    rows: Array  # one for each landmark
+    bounds: Array
 
 
 class Survey(NamedTuple):
@@ -50,13 +55,13 @@ class Survey(NamedTuple):
 
 
 def survey(
-    parts: list[Part], dim: int, key: int, probe_keys: Array | None
+    parts: list[Part], dim: int, key: int, probe_keys: Array | None, is_one_of_many: bool = False
 ) -> Generator[float, None, Survey]:
     """Without `probe_keys` there are no probes, and the features depend on structure alone."""
     n = sum(part.batch.n_nodes for part in parts)
     width = PROBES.start if probe_keys is None else PROBES.stop
-    table, components = np.empty((n, width), np.float32), np.empty(n, np.int64)
-    radii, loadings = [np.empty(0, np.float32)], [np.empty((0, 1 + N_AXES), np.float32)]
+    table, components = np.zeros((n, width), np.float32), np.empty(n, np.int64)
+    radii, rows = [np.empty(0, np.float32)], [np.empty((0, CHART_WIDTH), np.float32)]
     counts, done = [np.empty(0, np.int64)], 0
     for part in parts:
         nodes, batch, bounds = part.nodes, part.batch, part.batch.bounds
@@ -64,22 +69,31 @@ def survey(
         table[nodes, SIZE] = per_item(np.log(np.diff(bounds)), bounds)
         table[nodes, DEGREE] = degree_feature(batch.degrees)
         pivots, radius = _measure(part, key)
-        _fill_distances(table, part, pivots)
-        table[nodes, AXES], projection = _axes(pivots, bounds, dim)
+        chart = _fill_distances(table, part, pivots, dim)
+        if is_one_of_many or np.diff(bounds).max() <= LANDMARKS:
+            landmarks = np.arange(n)[nodes][pivots.nodes]
+            cuts = even_bundles(len(chart), 40 * chart.shape[1] ** 2)
+            run_bundles(settle_landmarks, cuts, landmarks, table, dim, chart)
         yield (done + batch.n_nodes / 2) / n
-        _fill_potentials(table, part, pivots.nodes, 2 * pivots.distances[0].max() * radius.max())
+        if not is_one_of_many:
+            _fill_potentials(
+                table, part, pivots.nodes, 2 * pivots.distances[0].max() * radius.max()
+            )
         if probe_keys is not None:
             _fill_probes(table, part, probe_keys[nodes])
         radii.append(radius)
-        counts.append(np.full(len(radius), len(pivots.distances)))
-        rows = np.concatenate([projection.centres[..., None], projection.axes], axis=2)
-        loadings.append(rows.reshape(-1, 1 + N_AXES).astype(np.float32))
+        counts.append(np.full(len(radius), chart.shape[1]))
+        rows.append(chart.reshape(-1, CHART_WIDTH))
         done += batch.n_nodes
         yield done / n
-    bounds = bounds_of(np.concatenate(counts))
-    return Survey(
-        table, components, Charts(np.concatenate(radii), np.concatenate(loadings), bounds)
-    )
+    charts = Charts(np.concatenate(radii), np.concatenate(rows), bounds_of(np.concatenate(counts)))
+    refine_starts(table, np.arange(n), components, charts)
+    return Survey(table, components, charts)
+
+
+def refine_starts(table: Array, nodes: Array, components: Array, charts: Charts) -> None:
+    task = nodes, components, charts.rows, charts.bounds, table
+    run_bundles(take_bearings, even_bundles(len(nodes), 8 * LANDMARKS), *task)
 
 
 def degree_feature(degrees: Array) -> Array:
@@ -103,12 +117,22 @@ def _measure(part: Part, key: int) -> tuple[Pivots, Array]:
     return pivots, radii
 
 
-def _fill_distances(table: Array, part: Part, pivots: Pivots) -> None:
-    """A small component's landmarks are repeated to fill the columns."""
+def _fill_distances(table: Array, part: Part, pivots: Pivots, dim: int) -> Array:
+    """And all that follows from them. Returns the charts, with their landmarks not yet placed."""
+    # A small component's landmarks are repeated to fill the columns.
     nodes, columns = np.arange(len(table))[part.nodes], np.arange(LANDMARKS) % len(pivots.distances)
     for first in range(0, len(nodes), _ROWS_AT_ONCE):
         rows = slice(first, first + _ROWS_AT_ONCE)
-        table[nodes[rows], DISTANCES] = pivots.distances[columns, rows].T
+        distances = pivots.distances[columns, rows]
+        table[nodes[rows], DISTANCES], table[nodes[rows], REMOTENESS] = (
+            distances.T,
+            distances.mean(0),
+        )
+    axes, projection = _axes(pivots, part.batch.bounds, dim)
+    table[part.nodes, AXES], table[part.nodes, :dim] = axes, axes[:, :dim]
+    charts = np.full((*projection.centres.shape, CHART_WIDTH), np.nan, np.float32)
+    charts[..., CENTRE], charts[..., CENTRE + 1 :] = projection
+    return charts
 
 
 def _axes(pivots: Pivots, bounds: Array, dim: int) -> tuple[Array, Projection]:

@@ -7,6 +7,7 @@ import numpy as np
 
 from graphfield.arrays import Array
 from graphfield.errors import GraphfieldError
+from graphfield.fields.columns import DISTANCES, LANDMARKS, SIZE
 from graphfield.fields.features import Survey
 from graphfield.fields.learner import Learner
 from graphfield.fields.network import Weights, new_network
@@ -17,7 +18,8 @@ from graphfield.structure.arcs import Arcs
 
 _EXAMPLES = 4096  # rows of features that set the standardisation
 # A network that must serve nodes it has not seen should not lean on faint patterns.
-_DAMPING, _DAMPING_TO_GENERALISE = 0.1, 30.0
+_DAMPING, _DAMPING_TO_GENERALISE = 0.1, 8.0
+_SMALL_SIZE = np.log(LANDMARKS + 0.5)
 
 
 def fit_network(
@@ -28,13 +30,21 @@ def fit_network(
     options: FieldOptions,
     dim: int,
     key: int,
+    is_population: bool,
 ) -> Generator[float, None, Weights]:
     """`nodes` are those in the energy."""
     random, components = np.random.default_rng(key), survey.components
     nodes = nodes[np.bincount(components[nodes])[components[nodes]] > 1]
+    # In a small component all nodes are landmarks, so its bearings are already a good drawing.
+    is_large = survey.table[nodes, SIZE] > _SMALL_SIZE
+    least_size = _SMALL_SIZE if is_large.any() and not is_population else 0
+    nodes = nodes[is_large] if least_size else nodes
     examples = survey.table[np.sort(random.permutation(nodes)[:_EXAMPLES])]
-    damping = _DAMPING if survey.has_probes else _DAMPING_TO_GENERALISE
+    if is_population:
+        examples[:, DISTANCES.start :] = 0  # the network is blind to columns that never vary
+    damping = _DAMPING if survey.has_probes or is_population else _DAMPING_TO_GENERALISE
     weights = new_network(examples, dim, damping, isinstance(options, BlendOptions), random)
+    weights["least_size"].fill_(least_size)
     if len(nodes):
         learner = Learner(weights, survey, Sampler(arcs, components, nodes, random))
         energies = importlib.import_module(f"graphfield.fields.energies.{FIELD_METHODS[method][1]}")

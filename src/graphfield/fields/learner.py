@@ -6,36 +6,42 @@ from torch import Tensor
 
 from graphfield.arrays import Array
 from graphfield.fields.features import Survey
-from graphfield.fields.network import Weights, evaluate, forward
+from graphfield.fields.network import ROWS_AT_ONCE, Weights, forward
 from graphfield.fields.sampling import Sampler
 
 
 class Learner:
     def __init__(self, weights: Weights, survey: Survey, sampler: Sampler) -> None:
         self.weights, self.survey, self.sampler = weights, survey, sampler
-        self.n_nodes, self.dim = len(survey.table), len(weights["last.bias"])
-        self.device = weights["mean"].device
+        self.dim, self.device = len(weights["last.bias"]), weights["mean"].device
         self.features = self.tensor(survey.table)
         self.radii = self.tensor(survey.charts.radii[survey.components, None])
+        self.nodes = sampler.pool.nodes  # those in the energy
+        self.places = np.zeros(len(survey.table), np.int64)
+        self.places[self.nodes] = np.arange(len(self.nodes))
 
     def tensor(self, values: Array) -> Tensor:
         return torch.from_numpy(np.ascontiguousarray(values)).to(self.device)
 
     def draw(self, *groups: Array, blend: Tensor | None = None) -> list[Tensor]:
         """The positions of each group of nodes, in edge lengths, from one forward pass."""
-        nodes = self.tensor(np.concatenate(groups))
-        if len(nodes) > self.n_nodes:
-            drawn = forward(self.weights, self.features, blend) * self.radii
-            drawn = drawn.index_select(-2, nodes)
+        nodes = np.concatenate(groups)
+        if len(nodes) > len(self.nodes):
+            drawn = self._draw(self.nodes, blend).index_select(-2, self.tensor(self.places[nodes]))
         else:
-            features, radii = (t.index_select(0, nodes) for t in (self.features, self.radii))
-            drawn = forward(self.weights, features, blend) * radii
+            drawn = self._draw(nodes, blend)
         return list(drawn.split([len(group) for group in groups], dim=-2))
 
+    def _draw(self, nodes: Array, blend: Tensor | None) -> Tensor:
+        rows = self.tensor(nodes)
+        features, radii = self.features.index_select(0, rows), self.radii.index_select(0, rows)
+        return forward(self.weights, features, blend) * radii
+
     def draw_all(self) -> Array:
-        return np.asarray(
-            evaluate(self.weights, self.survey.table, None) * self.radii.cpu().numpy()
-        )
+        """A row for each of `nodes`."""
+        with torch.no_grad():
+            blocks = np.array_split(self.nodes, 1 + len(self.nodes) // ROWS_AT_ONCE)
+            return torch.cat([self._draw(block, None) for block in blocks]).cpu().numpy()
 
     def together(self, nodes: Array, others: Array) -> Tensor:
         """1 for each pair of different nodes in one component, else 0."""

@@ -13,7 +13,8 @@ from graphfield.runtime.jit import kernel
 
 def name_keys(ids: Ids) -> Array:
     """Ids that are spelled alike get one key."""
-    spelled = (spelling(name).encode(errors="backslashreplace") for name in id_list(ids))
+    texts = map(spelling if isinstance(ids, list) else str, id_list(ids))
+    spelled = (text.encode(errors="backslashreplace") for text in texts)
     # Two checksums, as 32 bits would be shared by some of a million ids.
     keys = (zlib.crc32(text) << 31 ^ zlib.crc32(text[::-1]) for text in spelled)
     return np.fromiter(keys, np.int64, len(ids))

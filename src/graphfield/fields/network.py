@@ -8,7 +8,7 @@ from torch import Tensor
 from torch.nn.functional import gelu, linear
 
 from graphfield.arrays import Array
-from graphfield.fields.features import POTENTIALS
+from graphfield.fields.columns import POTENTIALS, SIZE
 
 Weights = dict[str, Tensor]
 
@@ -16,8 +16,15 @@ HIDDEN = 128
 _BLEND_HIDDEN, _BLEND_WAVES = 32, (1, 2, 4, 8)
 _QUIET_START = 0.1
 _LEAST_SPREAD, _LEAST_POTENTIAL_SPREAD = 0.02, 0.5  # so that rare values do not become huge
-_ROWS_AT_ONCE = 8192
-CONSTANTS = ("mean", "whitening")  # set from the features, and not trained
+_MARGIN = 0.25  # in spreads
+ROWS_AT_ONCE = 8192
+CONSTANTS = (
+    "low",
+    "high",
+    "mean",
+    "whitening",
+    "least_size",
+)  # set from the features, and not trained
 
 
 def new_layer(
@@ -42,6 +49,7 @@ def new_network(
         **new_layer("second", HIDDEN, HIDDEN, random),
         **new_layer("last", HIDDEN, dim, random, _QUIET_START),
         "zoom": _tensor(np.zeros(1)),
+        "least_size": _tensor(np.zeros(1)),  # of a component whose start is corrected
     }
     if blends:
         weights |= new_layer("blend_in", 2 * len(_BLEND_WAVES), _BLEND_HIDDEN, random)
@@ -64,16 +72,24 @@ def _standardiser(examples: Array, damping: float) -> Weights:
     gains = (variances.clamp_min(0) + damping).rsqrt()
     gains /= (variances * gains**2).mean().clamp_min(0.01).sqrt()
     whitening = (patterns * gains @ patterns.T).float() * scales
-    return {"mean": _tensor(mean), "whitening": whitening}
+    # On a large graph, the few nodes with values that training never met would be flung far away.
+    low, high = examples.min(axis=0) - _MARGIN * spread, examples.max(axis=0) + _MARGIN * spread
+    return {
+        "low": _tensor(low),
+        "high": _tensor(high),
+        "mean": _tensor(mean),
+        "whitening": whitening,
+    }
 
 
 def forward(weights: Weights, features: Tensor, blend: Tensor | None = None) -> Tensor:
     """[node, dim], or with `blend`, [λ, node, dim].
 
-    The leading principal axes go straight to the output, so the layers learn only a correction.
+    The start goes straight to the output, so the layers learn only a correction.
     """
     first = weights["first.weight"] @ weights["whitening"]
-    hidden = linear(features - weights["mean"], first, weights["first.bias"])
+    inputs = features.clamp(weights["low"], weights["high"]).sub_(weights["mean"])
+    hidden = linear(inputs, first, weights["first.bias"])
     direct, zoom = features[:, : len(weights["last.bias"])], weights["zoom"]
     if blend is None:
         hidden = gelu(apply_layer(weights, "second", gelu(hidden)))
@@ -85,7 +101,8 @@ def forward(weights: Weights, features: Tensor, blend: Tensor | None = None) -> 
         hidden = apply_layer(weights, "second", gelu(torch.addcmul(shift1, hidden, 1 + scale1)))
         hidden = gelu(torch.addcmul(shift2, hidden, 1 + scale2))
         direct, zoom = direct * (1 + whole[..., :1]), zoom + whole[..., 1:]
-    return (direct + apply_layer(weights, "last", hidden)) * zoom.exp()
+    is_corrected = features[:, SIZE, None] > weights["least_size"]
+    return (direct + is_corrected * apply_layer(weights, "last", hidden)) * zoom.exp()
 
 
 def evaluate(weights: Weights, table: Array, blend: float | None) -> Array:
@@ -94,8 +111,8 @@ def evaluate(weights: Weights, table: Array, blend: float | None) -> Array:
     tuned = None if blend is None else like.new_tensor([blend])
     positions = np.empty((len(table), len(weights["last.bias"])))
     with torch.no_grad():
-        for first in range(0, len(table), _ROWS_AT_ONCE):
-            rows = torch.from_numpy(table[first : first + _ROWS_AT_ONCE]).to(like.device)
+        for first in range(0, len(table), ROWS_AT_ONCE):
+            rows = torch.from_numpy(table[first : first + ROWS_AT_ONCE]).to(like.device)
             positions[first : first + len(rows)] = forward(weights, rows, tuned).cpu().numpy()
     return positions
 

@@ -50,7 +50,7 @@ class Sampler:
         """`nodes` are those in the energy. Each has another of them in its component."""
         self.arcs, self.components, self.random = arcs, components, random
         self.pool = Pool(nodes, components)
-        self.is_partial = len(nodes) < np.count_nonzero(np.diff(arcs.indptr))
+        self.is_involved = (np.diff(self.pool.bounds) > 0)[components]
         self._table: tuple[int, Pool, Array, Array] | None = None
 
     def some_nodes(self, count: int) -> Array:
@@ -71,7 +71,9 @@ class Sampler:
         if self._table is None or self._table[0] != turn:
             self._table = turn, *self._tabulate()
         _, rows, known, table = self._table
-        columns = self.random.permutation(len(known))[:pivots]
+        # A run of pivots in order of component, so that most pairs are within one.
+        ranks = np.argsort(self.components[known] + self.random.random(len(known)))
+        columns = np.roll(ranks, self.random.integers(len(known)))[:pivots]
         if len(rows.nodes) <= pivots * each:
             places = np.arange(len(rows.nodes))
         else:
@@ -105,9 +107,9 @@ class Sampler:
         indptr, targets, lengths = self.arcs
         sources = np.repeat(np.arange(len(indptr) - 1, dtype=np.int32), np.diff(indptr))
         lengths = np.ones(len(targets), np.float32) if lengths is None else lengths
-        if self.is_partial:
+        if len(self.pool.nodes) < np.count_nonzero(self.is_involved):
             sources, targets, lengths = _between_cells(self.arcs, sources, lengths, self.pool.nodes)
-        once = sources < targets
+        once = (sources < targets) & self.is_involved[sources]
         return Edges(sources[once], targets[once], lengths[once].astype(np.float32))
 
     def some_edges(self, count: int) -> Edges:

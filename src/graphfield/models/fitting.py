@@ -7,7 +7,8 @@ import numpy as np
 
 from graphfield.arrays import Array
 from graphfield.checks import check_range
-from graphfield.fields.features import PROBES, Survey, survey
+from graphfield.fields.columns import PROBES
+from graphfield.fields.features import Survey, survey
 from graphfield.fields.field import Field
 from graphfield.fields.fitting import fit_network
 from graphfield.fields.framing import fit_frames
@@ -31,14 +32,15 @@ def fit_state(
     graph: Graph, is_union: bool, method: str, options: FieldOptions, dim: int, seed: int
 ) -> Generator[float, None, State]:
     blend = float(options.blend) if isinstance(options, BlendOptions) else None
-    recipe = Recipe(method, derive_key(seed, "field"), blend, gauge_of(graph), *graph.chosen)
-    trained = _trained_nodes(graph, options.train_nodes, recipe.key)
+    key = derive_key(seed, "field")
+    recipe = Recipe(method, key, is_union, blend, gauge_of(graph), *graph.chosen)
+    trained = _trained_nodes(graph, options.train_nodes, key)
     arcs, keys = lengths_of(graph, recipe.gauge), name_keys(graph.ids)
     parts, share = list(split(arcs)), float(np.interp(len(arcs.indices), *_SURVEY_SHARE_BY_ARCS))
     # Probes let the network learn single nodes by heart, which is no help with others.
     probe_keys = None if is_union or len(trained) < graph.n_nodes else keys
-    surveyed = yield from part_of(survey(parts, dim, recipe.key, probe_keys), 0, share)
-    run = fit_network(arcs, surveyed, trained, method, options, dim, recipe.key)
+    surveyed = yield from part_of(survey(parts, dim, key, probe_keys, is_union), 0, share)
+    run = fit_network(arcs, surveyed, trained, method, options, dim, key, is_union)
     weights = yield from part_of(run, share, 1 - share)
     field, nodes = _drawn(weights, surveyed, parts, keys, blend)
     return State(recipe, field, Roll(graph, nodes), Shelf.beside(field.frames.corners))
@@ -47,7 +49,8 @@ def fit_state(
 def draw_unseen(graph: Graph, weights: Weights, recipe: Recipe) -> Array:
     parts, keys = list(split(lengths_of(graph, gauge_of(graph)))), name_keys(graph.ids)
     probe_keys = keys if len(weights["mean"]) == PROBES.stop else None
-    surveyed = drive(survey(parts, len(weights["last.bias"]), recipe.key, probe_keys), False)
+    dim = len(weights["last.bias"])
+    surveyed = drive(survey(parts, dim, recipe.key, probe_keys, recipe.is_population), False)
     return _drawn(weights, surveyed, parts, keys, recipe.blend)[1].positions
 
 

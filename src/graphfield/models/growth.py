@@ -54,7 +54,7 @@ def grow(state: State, ids: Ids, rows: Array, edges: EdgeList) -> Growth:
     charted = order[is_charted[order]]
     if len(charted):
         keys = name_keys(ids_at(ids, near[charted]))
-        extend_features(arcs, nodes.table, charted, components, keys, field.charts)
+        extend_features(arcs, nodes.table, charted, components, keys, field.charts, field.dim)
         positions[charted] = field.draw(
             nodes.table[charted], components[charted], keys, recipe.blend
         )
@@ -74,7 +74,7 @@ def grow(state: State, ids: Ids, rows: Array, edges: EdgeList) -> Growth:
 
 
 def _is_charted(components: Array, field: Field) -> Array:
-    bounds, is_charted = field.charts.loading_bounds, components >= 0
+    bounds, is_charted = field.charts.bounds, components >= 0
     is_charted &= components < len(bounds) - 1
     known = components[is_charted]
     is_charted[is_charted] = bounds[known + 1] - bounds[known] >= _FEWEST_LANDMARKS

@@ -11,7 +11,7 @@ from graphfield.arrays import Array
 from graphfield.checks import check_range
 from graphfield.drawing import Drawing
 from graphfield.errors import GraphfieldError
-from graphfield.fields.features import SIZE
+from graphfield.fields.columns import SIZE
 from graphfield.fields.session import torch_session
 from graphfield.graph import Graph, id_at, ids_at
 from graphfield.io.spelling import NO_MATCH

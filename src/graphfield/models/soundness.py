@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from graphfield.fields.features import LANDMARKS, N_AXES, PROBES
+from graphfield.fields.columns import CHART_WIDTH, LANDMARKS, PROBES
 from graphfield.fields.field import Field
 from graphfield.fields.network import evaluate, is_blended
 from graphfield.graph import Ids
@@ -12,7 +12,7 @@ from graphfield.models.state import Recipe
 
 
 def check_soundness(recipe: Recipe, field: Field, ids: Ids, nodes: Nodes, edges: EdgeList) -> None:
-    (radii, loadings, bounds), (scales, shifts, _) = field.charts, field.frames
+    (radii, rows, bounds), (scales, shifts, _) = field.charts, field.frames
     n, width, sizes = len(ids), len(field.weights["mean"]), np.diff(bounds)
     wanted = [
         (nodes.table, np.float32, (n, width)),
@@ -22,7 +22,7 @@ def check_soundness(recipe: Recipe, field: Field, ids: Ids, nodes: Nodes, edges:
         (edges.targets, np.int32, (len(edges.sources),)),
         (bounds, np.int64, (len(radii) + 1,)),
         (radii, np.float32, (len(radii),)),
-        (loadings, np.float32, (bounds[-1], 1 + N_AXES)),
+        (rows, np.float32, (bounds[-1], CHART_WIDTH)),
         (scales, np.float64, (max(len(scales), 1), len(radii))),
         (shifts, np.float64, (*scales.shape, field.dim)),
     ]

@@ -15,6 +15,7 @@ class Recipe(NamedTuple):
 
     method: str
     key: int
+    is_population: bool  # whether it was fitted on a list of graphs
     blend: float | None  # the λ of the model's own drawing
     gauge: Gauge
     weight: Hashable  # the attributes that the fitted graph's edges were read from, or None

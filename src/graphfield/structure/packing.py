@@ -26,7 +26,7 @@ def box_shifts(lows: Array, highs: Array, nodes: int, edge: float) -> Array:
 def pack_boxes(sizes: Array) -> Array:
     """A lower corner for each (width, height), such that no boxes overlap.
 
-    Boxes go on shelves, tallest first. Short ones stack in columns beside a tall one.
+    Boxes go on shelves, tallest first. Short ones fill columns beside a tall one, row by row.
     """
     order = np.argsort(-sizes[:, 1], kind="stable")
     area = sizes.prod(axis=1).sum()
@@ -43,14 +43,16 @@ def pack_boxes(sizes: Array) -> Array:
 @kernel
 def _fill_shelves(sizes: Array, order: Array, width: float, corners: Array) -> None:
     shelf_top, shelf_height = 0.0, sizes[order[0], 1]
-    column_left = column_width = column_height = 0.0
+    column_left = column_width = row_top = row_width = row_height = 0.0
     for box in order:
         box_width, box_height = sizes[box, 0], sizes[box, 1]
-        if column_height + box_height > shelf_height:
+        if row_width + box_width > column_width:
+            row_top, row_width, row_height = row_top + row_height, 0.0, box_height
+        if row_top + box_height > shelf_height:
             column_left += column_width
-            column_width = column_height = 0.0
+            column_width = row_top = 0.0
             if column_left + box_width / 2 > width:
                 shelf_top, shelf_height, column_left = shelf_top - shelf_height, box_height, 0.0
-        column_height += box_height
-        column_width = max(column_width, box_width)
-        corners[box, 0], corners[box, 1] = column_left, shelf_top - column_height
+        corners[box, 0], corners[box, 1] = column_left + row_width, shelf_top - row_top - box_height
+        row_width += box_width
+        column_width = max(column_width, row_width)

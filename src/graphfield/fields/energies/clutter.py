@@ -23,31 +23,33 @@ _CROWDING = 3, 1  # for each kind: the edges that a candidate counts as, in the 
 class Clutter:
     def __init__(self, learner: Learner, options: VisOptions) -> None:
         self.learner, self.options, self.due = learner, options, 0
-        self.is_whole = learner.n_nodes <= WHOLE_GRAPH_NODES
+        self.is_whole = len(learner.nodes) <= WHOLE_GRAPH_NODES
 
     def next_nodes(self) -> Array:
         """The nodes whose positions `energy` takes in this step."""
         if not self.due:
             self._search()
-            self.due = _STEPS_PER_SEARCH * max(1, self.learner.n_nodes // WHOLE_GRAPH_NODES)
+            self.due = _STEPS_PER_SEARCH * max(1, len(self.learner.nodes) // WHOLE_GRAPH_NODES)
         self.due -= 1
         if self.is_whole:
             self.chosen = self.found
-            return np.arange(self.learner.n_nodes)
+            return self.learner.nodes
         random = self.learner.sampler.random
         triples, quads = (random.choice(rows, min(len(rows), _SAMPLED)) for rows in self.found)
         places = np.arange(triples.size + quads.size)
         self.chosen = Candidates(
             places[: triples.size].reshape(-1, 3), places[triples.size :].reshape(-1, 4)
         )
-        return np.concatenate([triples.ravel(), quads.ravel()])
+        return np.asarray(self.learner.nodes[np.concatenate([triples.ravel(), quads.ravel()])])
 
     def _search(self) -> None:
+        """Candidates name nodes by their places among the learner's."""
         learner, sampler = self.learner, self.learner.sampler
-        points = learner.draw_all().astype(np.float32)
-        edges = np.column_stack(sampler.some_edges(_SEARCHED_EDGES)[:2]).astype(np.int64)
+        points = learner.draw_all()
+        edges = learner.places[np.column_stack(sampler.some_edges(_SEARCHED_EDGES)[:2])]
         self.unit = 1e-6 + float(np.median(np.linalg.norm(np.diff(points[edges], axis=1), axis=2)))
-        nodes, components = sampler.some_nodes(_SEARCHED_EDGES), learner.survey.components
+        nodes = learner.places[sampler.some_nodes(_SEARCHED_EDGES)]
+        components = learner.survey.components[learner.nodes]
         found = find_candidates(points, nodes, edges, _MARGIN * self.unit, sampler.random)
         # Components are drawn on top of each other, and only parted afterwards.
         self.found = Candidates(*(r[components[r[:, 0]] == components[r[:, 2]]] for r in found))

@@ -7,7 +7,7 @@ from torch import Tensor
 from torch.nn.functional import gelu
 
 from graphfield.arrays import Array
-from graphfield.fields.features import DEGREE
+from graphfield.fields.columns import AXES, DISTANCES
 from graphfield.fields.learner import Learner
 from graphfield.fields.network import HIDDEN, apply_layer, new_layer
 from graphfield.fields.optimisers import Adam
@@ -25,9 +25,12 @@ class Sums(NamedTuple):
 class FarField:
     def __init__(self, learner: Learner) -> None:
         self.learner, random = learner, learner.sampler.random
-        self.traits = learner.features[:, : DEGREE + 1]  # principal axes, size and degree
-        self.mean, self.spread = self.traits.mean(dim=0), self.traits.std(dim=0).clamp_min(0.1)
-        layers = new_layer("hidden", learner.dim + DEGREE + 1, HIDDEN, random, gain=2)
+        self.traits = learner.features[:, AXES.start : DISTANCES.start]
+        self.mean, self.spread = (
+            self.traits.mean(dim=0),
+            self.traits.std(dim=0, correction=0).clamp_min(0.1),
+        )
+        layers = new_layer("hidden", learner.dim + len(self.mean), HIDDEN, random, gain=2)
         layers |= new_layer("out", HIDDEN, learner.dim + 1, random, gain=0)
         self.weights = {name: w.to(learner.device).requires_grad_() for name, w in layers.items()}
         self.adam = Adam(list(self.weights.values()))

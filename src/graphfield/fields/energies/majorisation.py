@@ -11,14 +11,14 @@ from scipy.sparse import coo_array
 from torch import Tensor
 
 from graphfield.arrays import Array
+from graphfield.fields.columns import DISTANCES
 from graphfield.fields.energies.far_field import FarField, Sums
-from graphfield.fields.features import DISTANCES
 from graphfield.fields.learner import Learner, squared_distances
 from graphfield.fields.options import FieldOptions
 from graphfield.fields.training import Phase
 
 _ANCHORS = 80
-_BOUND_PIVOTS = 32
+_BOUND_PIVOTS = 48
 _NODES, _EDGES = 1536, 512  # a step moves all nodes if there are no more, and else a sample
 _EDGES_OF_WHOLE = 16_384
 _TINY = 1e-8
@@ -33,7 +33,7 @@ class Majorisation:
     def __init__(self, learner: Learner) -> None:
         self.learner, self.far_field = learner, FarField(learner)
         sources, targets, lengths = learner.sampler.edges
-        n, ends = learner.n_nodes, np.concatenate([sources, targets])
+        n, ends = len(learner.features), np.concatenate([sources, targets])
         lengths = np.tile(lengths, 2)
         self.links = coo_array((lengths > 0, (ends, np.roll(ends, len(sources)))), (n, n)).tocsr()
         self.stiffness = learner.tensor(np.bincount(ends, lengths**-2, n).astype(np.float32))
@@ -57,7 +57,7 @@ class Majorisation:
         rests = self.rest_lengths(anchors, nodes)
         ratios = (squared_distances(here, positions) + _TINY).sqrt() / rests
         scale = ((counted * ratios).sum() + _TINY) / ((counted * ratios.square()).sum() + _TINY)
-        weights = counted / rests.square() * (len(learner.sampler.pool.nodes) / len(nodes))
+        weights = counted / rests.square() * (len(learner.nodes) / len(nodes))
         pulls = weights * (scale - 1 / ratios)
         forces = pulls @ positions - pulls.sum(dim=1, keepdim=True) * here
         return Exact(Sums(forces, weights.sum(dim=1)), scale)
@@ -66,7 +66,7 @@ class Majorisation:
         """The squared distance of the nodes from where one majorisation step would take them."""
         learner, sampler = self.learner, self.learner.sampler
         nodes = sampler.random.permutation(sampler.some_nodes(_NODES))
-        share = len(nodes) / len(sampler.pool.nodes)
+        share = len(nodes) / len(learner.nodes)
         edges = sampler.some_edges(_EDGES_OF_WHOLE if share == 1 else _EDGES)
         groups = nodes, edges.sources, edges.targets
         moved, places = np.unique(np.concatenate(groups), return_inverse=True)

@@ -19,7 +19,7 @@ class Neighbours:
     """One minibatch. `groups` are the nodes whose positions `energy` takes."""
 
     def __init__(self, learner: Learner) -> None:
-        whole = learner.n_nodes <= WHOLE_GRAPH_NODES
+        whole = len(learner.nodes) <= WHOLE_GRAPH_NODES
         edges = learner.sampler.some_edges(_EDGES_OF_WHOLE if whole else _EDGES)
         some, others = learner.sampler.with_companions(_REPELLERS, _REPELLED_EACH)
         self.groups: list[Array] = [edges.sources, edges.targets, some, others]

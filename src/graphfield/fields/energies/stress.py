@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+import numpy as np
 import torch
 from torch import Tensor
 
@@ -12,6 +13,7 @@ from graphfield.fields.training import Phase
 
 _PIVOTS, _NODES_PER_PIVOT, _EDGES = 128, 2, 32
 _EDGE_SHARE = 0.002
+_STEPS_BY_NODES = (10_000, 300_000), (360, 1200)
 _TINY = 1e-8
 
 
@@ -61,4 +63,5 @@ def phases(learner: Learner, options: StressOptions) -> list[Phase]:
             raise GraphfieldError("energy must return one number: a tensor made from the positions")
         return value
 
-    return [Phase(energy, options.steps or 360, options.learning_rate or 5e-3)]
+    steps = int(np.interp(len(learner.nodes), *_STEPS_BY_NODES))
+    return [Phase(energy, options.steps or steps, options.learning_rate or 5e-3)]

@@ -14,7 +14,7 @@ _SECOND_RATE = 0.15  # a faster second phase shakes large meshes into folds
 
 
 def phases(learner: Learner, options: VisOptions) -> list[Phase]:
-    steps = options.steps or 700 + min(learner.n_nodes, WHOLE_GRAPH_NODES) // 16
+    steps = options.steps or 700 + min(len(learner.nodes), WHOLE_GRAPH_NODES) // 16
     rate, clutter = options.learning_rate or 5e-3, Clutter(learner, options)
 
     def embed(done: float) -> Tensor:
