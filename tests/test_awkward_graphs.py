@@ -12,16 +12,23 @@ from hypothesis import strategies as st
 
 import graphfield as gf
 from benchmarks.graphs import clique, grid, mesh, path, star
+from graphfield.fields.options import FIELD_METHODS
 from graphfield.pipeline.methods import METHODS
 
-STEPS_OPTION = {"snap-tfdp": "epochs"}
-PULLING = ["snap-tfdp"]
+STEPS_OPTION = {"snap-tfdp": "epochs", "fling-stress": "steps"}
 TRIANGLES = [(0, 1), (1, 2), (2, 0), (3, 4), (4, 5), (5, 3)]
 
 
-@pytest.fixture(params=list(METHODS))
+@pytest.fixture(params=[*METHODS, *FIELD_METHODS])
 def method(request):
     return request.param
+
+
+def layout(graph, method, steps=40, **options):
+    """Fields get a short fit."""
+    return gf.layout(
+        graph, method, **options, **{"steps": steps} if method in FIELD_METHODS else {}
+    )
 
 
 @pytest.mark.parametrize("dim", [2, 3])
@@ -31,7 +38,7 @@ def method(request):
 def test_trivial_graphs_get_finite_distinct_positions(method, dim, n, edges):
     graph = matrix(np.array(edges, int).reshape(-1, 2), n)
     for seed in range(5):
-        positions = gf.layout(graph, method, dim=dim, seed=seed).positions
+        positions = layout(graph, method, 5, dim=dim, seed=seed).positions
         assert positions.shape == (n, dim)
         assert np.isfinite(positions).all()
         assert n < 2 or least_gap(positions) > 0.1
@@ -39,7 +46,7 @@ def test_trivial_graphs_get_finite_distinct_positions(method, dim, n, edges):
 
 @given(graph=small_graphs(), dim=st.sampled_from([2, 3]), seed=st.integers(0, 2**64 - 1))
 def test_any_small_graph_gets_finite_distinct_positions(method, graph, dim, seed):
-    assert are_finite_and_distinct(gf.layout(graph, method, dim=dim, seed=seed).positions)
+    assert are_finite_and_distinct(layout(graph, method, 5, dim=dim, seed=seed).positions)
 
 
 @pytest.mark.parametrize("method", STEPS_OPTION)
@@ -54,7 +61,7 @@ def test_two_triangles_stay_readable_in_a_long_run(method):
 def test_many_components_are_packed_apart_at_one_scale(method):
     giant, count = grid(2500), 100_000
     firsts = 2500 + 3 * np.arange(count)[:, None, None]
-    drawing = gf.layout(np.vstack([giant, (firsts + clique(3)).reshape(-1, 2)]), method)
+    drawing = layout(np.vstack([giant, (firsts + clique(3)).reshape(-1, 2)]), method)
     lengths = edge_lengths(drawing)
     typical = np.median(lengths[: len(giant)])
     assert np.median(lengths[len(giant) :]) == pytest.approx(typical, rel=0.25)
@@ -67,25 +74,24 @@ def test_many_components_are_packed_apart_at_one_scale(method):
 
 @pytest.mark.parametrize("edges", [star(100_000), clique(300)], ids=["star", "clique"])
 def test_alike_nodes_do_not_share_a_point(method, edges):
-    assert are_finite_and_distinct(gf.layout(edges, method).positions)
+    assert are_finite_and_distinct(layout(edges, method).positions)
 
 
 def test_a_long_path_is_not_a_knot(method):
-    drawing = gf.layout(path(100_000), method)
+    drawing = layout(path(100_000), method)
     assert are_finite_and_distinct(drawing.positions)
     scores = gf.score(drawing, only=["crossings", "stress"])
     assert scores["crossings"] < 1000
     assert scores["stress"] < 0.2
 
 
-@pytest.mark.parametrize("method", PULLING)
 def test_a_heavy_edge_is_shortest_as_weight(method):
-    drawing = gf.layout([(0, 1, 8), (1, 2, 1), (2, 0, 1)], method)
+    drawing = layout([(0, 1, 8), (1, 2, 1), (2, 0, 1)], method)
     assert distance(drawing, 0, 1) < 0.9 * min(distance(drawing, 1, 2), distance(drawing, 2, 0))
 
 
 def test_a_heavy_edge_is_longest_as_length(method):
-    drawing = gf.layout([(0, 1, 1.8), (1, 2, 1), (2, 0, 1)], method, length="weight")
+    drawing = layout([(0, 1, 1.8), (1, 2, 1), (2, 0, 1)], method, length="weight")
     assert distance(drawing, 0, 1) > 1.1 * max(distance(drawing, 1, 2), distance(drawing, 2, 0))
 
 
@@ -94,17 +100,16 @@ def test_the_unit_of_weight_does_not_matter(method, factor):
     edges = grid(64)
     weights = np.random.default_rng(0).integers(1, 9, len(edges))
     plain, scaled = (
-        gf.layout(np.column_stack([edges, weights * by]), method).positions for by in (1, factor)
+        layout(np.column_stack([edges, weights * by]), method).positions for by in (1, factor)
     )
     np.testing.assert_allclose(scaled, plain, atol=1e-3)
 
 
-@pytest.mark.parametrize("method", PULLING)
 def test_weight_zero_does_not_pull(method):
     ring = [(u, v, 1.0) for u, v in path(30)]
-    drawn = gf.layout([*ring, (0, 29, 0.0)], method).positions
-    np.testing.assert_allclose(drawn, gf.layout(ring, method).positions, atol=1e-9)
-    assert are_finite_and_distinct(gf.layout([(0, 1, 0), (1, 2, 0)], method).positions)
+    drawn = layout([*ring, (0, 29, 0.0)], method).positions
+    np.testing.assert_allclose(drawn, layout(ring, method).positions, atol=1e-9)
+    assert are_finite_and_distinct(layout([(0, 1, 0), (1, 2, 0)], method).positions)
 
 
 @pytest.mark.parametrize("bad", [-1, np.nan, np.inf, "heavy"])
@@ -128,7 +133,7 @@ def test_a_call_leaves_its_inputs_and_global_random_state_alone(method):
     before = edges.copy(), unsorted.copy(), nx.to_dict_of_dicts(graph)
     states = random.getstate(), np.random.get_state()[1].copy()  # noqa: NPY002
     for source in (edges, unsorted, graph):
-        gf.layout(source, method)
+        layout(source, method)
     assert (edges == before[0]).all()
     assert (unsorted.indices == before[1].indices).all()
     assert (unsorted.data == before[1].data).all()

@@ -6,13 +6,14 @@ One network cannot learn the landmarks of many graphs or components. Bearings me
 import numpy as np
 
 from graphfield.arrays import Array
-from graphfield.fields.columns import DISTANCES
+from graphfield.fields.columns import DISTANCES, REMOTENESS
 from graphfield.runtime.hashing import uniform
 from graphfield.runtime.jit import inline, kernel
 from graphfield.runtime.points import ONE, ORIGIN, ZERO, Point, minus, plus_times, squared
 
 _LANDMARK_ROUNDS, _NODE_ROUNDS = 40, 6
 _NUDGE = np.float32(0.01)  # parts landmarks that the principal axes put on one point
+_REACH = np.float32(1.2)
 _TINY = np.float32(1e-12)
 _FIRST_DISTANCE = DISTANCES.start
 
@@ -56,11 +57,12 @@ def settle_landmarks(
 def take_bearings(
     begin: int, end: int, nodes: Array, components: Array, rows: Array, bounds: Array, table: Array
 ) -> None:
-    """Improve the nodes' starts, in the components whose landmarks have been placed."""
+    """Improve the nodes' starts. Bearings are taken only where the landmarks have been placed."""
     for node in nodes[begin:end]:
         chart = rows[bounds[components[node]] : bounds[components[node] + 1]]
-        if not np.isnan(chart[0, 0]):
-            here = _point(table, node)
-            for _ in range(_NODE_ROUNDS):
-                here = _moved(here, table, node, chart, ONE / _TINY)
-            table[node, 0], table[node, 1], table[node, 2] = here
+        # The principal axes can put a landmark farther out than any path is long.
+        here, most = _point(table, node), _REACH * table[node, REMOTENESS]
+        here = plus_times(ORIGIN, min(ONE, most / np.sqrt(squared(here) + _TINY)), here)
+        for _ in range(0 if np.isnan(chart[0, 0]) else _NODE_ROUNDS):
+            here = _moved(here, table, node, chart, ONE / _TINY)
+        table[node, 0], table[node, 1], table[node, 2] = here

@@ -53,6 +53,9 @@ class Survey(NamedTuple):
     def has_probes(self) -> bool:
         return bool(self.table.shape[1] > PROBES.start)
 
+    def typical_radius(self, nodes: Array) -> float:
+        return float(np.median(self.charts.radii[self.components[nodes]])) if len(nodes) else 1.0
+
 
 def survey(
     parts: list[Part], dim: int, key: int, probe_keys: Array | None, is_one_of_many: bool = False

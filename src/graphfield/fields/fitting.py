@@ -19,6 +19,8 @@ from graphfield.structure.arcs import Arcs
 _EXAMPLES = 4096  # rows of features that set the standardisation
 # A network that must serve nodes it has not seen should not lean on faint patterns.
 _DAMPING, _DAMPING_TO_GENERALISE = 0.1, 8.0
+# Outputs are in radii, so on a long graph a slight roughness in them would tangle the edges.
+_DETAILED_RADIUS = 20
 _SMALL_SIZE = np.log(LANDMARKS + 0.5)
 
 
@@ -43,7 +45,8 @@ def fit_network(
     if is_population:
         examples[:, DISTANCES.start :] = 0  # the network is blind to columns that never vary
     damping = _DAMPING if survey.has_probes or is_population else _DAMPING_TO_GENERALISE
-    weights = new_network(examples, dim, damping, isinstance(options, BlendOptions), random)
+    detail = min(1, _DETAILED_RADIUS / survey.typical_radius(nodes))
+    weights = new_network(examples, dim, damping, detail, isinstance(options, BlendOptions), random)
     weights["least_size"].fill_(least_size)
     if len(nodes):
         learner = Learner(weights, survey, Sampler(arcs, components, nodes, random))

@@ -43,6 +43,10 @@ class Learner:
             blocks = np.array_split(self.nodes, 1 + len(self.nodes) // ROWS_AT_ONCE)
             return torch.cat([self._draw(block, None) for block in blocks]).cpu().numpy()
 
+    def paced(self, rate: float, full_radius: float) -> float:
+        """A step moves nodes by a share of the radius, which on a long graph is many edges."""
+        return rate * min(1, full_radius / self.survey.typical_radius(self.nodes))
+
     def together(self, nodes: Array, others: Array) -> Tensor:
         """1 for each pair of different nodes in one component, else 0."""
         components = self.survey.components

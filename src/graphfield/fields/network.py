@@ -8,7 +8,7 @@ from torch import Tensor
 from torch.nn.functional import gelu, linear
 
 from graphfield.arrays import Array
-from graphfield.fields.columns import POTENTIALS, SIZE
+from graphfield.fields.columns import DEGREE, POTENTIALS, SIZE
 
 Weights = dict[str, Tensor]
 
@@ -40,11 +40,19 @@ def apply_layer(weights: Weights, name: str, values: Tensor) -> Tensor:
 
 
 def new_network(
-    examples: Array, dim: int, damping: float, blends: bool, random: np.random.Generator
+    examples: Array,
+    dim: int,
+    damping: float,
+    detail: float,
+    blends: bool,
+    random: np.random.Generator,
 ) -> Weights:
-    """The less `damping`, the more the faint patterns in the features are brought out."""
+    """The less `damping`, the more the faint patterns in the features are brought out.
+
+    `detail` scales the features that can change abruptly from a node to the next.
+    """
     weights = {
-        **_standardiser(examples, damping),
+        **_standardiser(examples, damping, detail),
         **new_layer("first", examples.shape[1], HIDDEN, random),
         **new_layer("second", HIDDEN, HIDDEN, random),
         **new_layer("last", HIDDEN, dim, random, _QUIET_START),
@@ -61,12 +69,14 @@ def is_blended(weights: Weights) -> bool:
     return "blend_in.weight" in weights
 
 
-def _standardiser(examples: Array, damping: float) -> Weights:
+def _standardiser(examples: Array, damping: float, detail: float) -> Weights:
     floors = np.full(examples.shape[1], _LEAST_SPREAD)
     floors[POTENTIALS] = _LEAST_POTENTIAL_SPREAD
     examples = examples if len(examples) else np.zeros((1, len(floors)))
     mean, spread = examples.mean(axis=0, dtype=float), examples.std(axis=0, dtype=float)
     scales = _tensor(np.where(spread > 1e-6, 1 / np.maximum(spread, floors), 0))
+    scales[DEGREE] *= detail
+    scales[POTENTIALS.start :] *= detail
     standard = _tensor(examples - mean) * scales
     variances, patterns = torch.linalg.eigh((standard.T @ standard).double() / len(standard))
     gains = (variances.clamp_min(0) + damping).rsqrt()

@@ -4,7 +4,13 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from graphfield.fields.energies.neighbours import MUON_RATE, Neighbours
+from graphfield.fields.energies.neighbours import (
+    FULL_RATE_RADIUS,
+    MUON_RATE,
+    RATE,
+    ZOOM_RATE,
+    Neighbours,
+)
 from graphfield.fields.energies.stress import minibatch, stress
 from graphfield.fields.learner import Learner
 from graphfield.fields.options import FieldOptions
@@ -28,5 +34,5 @@ def phases(learner: Learner, options: FieldOptions) -> list[Phase]:
         of_stress = (stresses * (1 - blends[:2])).sum() / reached[0].clone()
         return of_stress + (embeddings * blends[1:]).sum() / reached[1].clone()
 
-    rate = options.learning_rate or 5e-3
-    return [Phase(energy, options.steps or 500, rate, rate * MUON_RATE)]
+    rate = options.learning_rate or learner.paced(RATE, FULL_RATE_RADIUS)
+    return [Phase(energy, options.steps or 500, rate, rate * MUON_RATE, ZOOM_RATE)]

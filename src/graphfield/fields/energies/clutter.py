@@ -17,6 +17,7 @@ _SEARCHED_EDGES = 200_000
 _SAMPLED = 256  # candidates of each kind in a step on a large graph
 _MARGIN, _ROOM = 0.6, 0.4  # in median edge lengths, as is the blur
 _FIRST_BLUR, _LAST_BLUR = 0.3, 0.1
+_CROSSING = 0.5  # much more can crumple a folded mesh
 _CROWDING = 3, 1  # for each kind: the edges that a candidate counts as, in the mean
 
 
@@ -65,7 +66,9 @@ class Clutter:
         )
         weight = self.options.clearance * self._weight(0)
         clearance(points, triples, room, weight, gradient, axes_of(points))
-        crossings(points, quads, blur, self.options.crossings * self._weight(1), gradient)
+        crossings(
+            points, quads, blur, _CROSSING * self.options.crossings * self._weight(1), gradient
+        )
         return torch.sum(drawn * self.learner.tensor(gradient))
 
     def _weight(self, kind: int) -> float:

@@ -68,7 +68,7 @@ def depth(points: Array, a: Int, b: Int, c: Int, d: Int) -> tuple[Contact, Int, 
 def _add_slope(
     gradient: Array, slope: Float, contact: Contact, node: Int, start: Int, end: Int, axes: Axes
 ) -> None:
-    for at, part in ((node, ONE), (start, contact.share - ONE), (end, -contact.share)):
+    for at, part in ((node, 1.0), (start, contact.share - 1.0), (end, 0.0 - contact.share)):
         set_row(
             gradient, at, plus_times(row(gradient, at, axes), slope * part, contact.normal), axes
         )

@@ -13,6 +13,7 @@ from graphfield.fields.network import HIDDEN, apply_layer, new_layer
 from graphfield.fields.optimisers import Adam
 
 _INNER_STEPS, _RATE = 3, 1e-2
+_WIDEST = 6.0  # of an input; a hub among twins can lie very far out
 _LEAST_WEIGHT = 0.1
 _STRAIN = 0.03  # a typical move, in radii
 
@@ -39,6 +40,7 @@ class FarField:
         inputs, units = self._inputs(nodes, positions)
         weights = sums.weights[:, None] + _LEAST_WEIGHT
         wanted = torch.cat([sums.forces / (weights * units), weights.log()], dim=1)
+        self.most_log_weight = float(wanted[:, -1].max()) + 1
         for _ in range(_INNER_STEPS):
             error = (self._predict(inputs) - wanted).square().mean()
             self.adam.step(list(torch.autograd.grad(error, self.adam.weights)), _RATE)
@@ -47,13 +49,15 @@ class FarField:
         inputs, units = self._inputs(nodes, positions)
         with torch.no_grad():
             predicted = self._predict(inputs)
-        weights = predicted[:, -1:].exp()
+        weights = predicted[:, -1:].clamp_max(self.most_log_weight).exp()
         return Sums(predicted[:, :-1] * weights * units, weights[:, 0])
 
     def _inputs(self, nodes: Array, positions: Tensor) -> tuple[Tensor, Tensor]:
         rows = self.learner.tensor(nodes)
         radii, traits = self.learner.radii[rows], (self.traits[rows] - self.mean) / self.spread
-        return torch.cat([2 * positions / radii, traits], dim=1), _STRAIN * radii
+        return torch.cat([2 * positions / radii, traits], dim=1).clamp(
+            -_WIDEST, _WIDEST
+        ), _STRAIN * radii
 
     def _predict(self, inputs: Tensor) -> Tensor:
         return apply_layer(self.weights, "out", gelu(apply_layer(self.weights, "hidden", inputs)))

@@ -8,6 +8,8 @@ from graphfield.fields.learner import Learner, squared_distances
 
 WHOLE_GRAPH_NODES = 6000  # up to here a step draws every node
 MUON_RATE = 4.0  # times Adam's
+ZOOM_RATE = 0.1
+RATE, FULL_RATE_RADIUS = 5e-3, 40
 _EDGES, _EDGES_OF_WHOLE = 2048, 16_384
 _REPELLERS, _REPELLED_EACH = 128, 4
 _CORE = 0.01

@@ -14,6 +14,7 @@ from graphfield.fields.training import Phase
 _PIVOTS, _NODES_PER_PIVOT, _EDGES = 128, 2, 32
 _EDGE_SHARE = 0.002
 _STEPS_BY_NODES = (10_000, 300_000), (360, 1200)
+_RATE, _FULL_RATE_RADIUS = 5e-3, 300
 _TINY = 1e-8
 
 
@@ -64,4 +65,10 @@ def phases(learner: Learner, options: StressOptions) -> list[Phase]:
         return value
 
     steps = int(np.interp(len(learner.nodes), *_STEPS_BY_NODES))
-    return [Phase(energy, options.steps or steps, options.learning_rate or 5e-3)]
+    return [
+        Phase(
+            energy,
+            options.steps or steps,
+            options.learning_rate or learner.paced(_RATE, _FULL_RATE_RADIUS),
+        )
+    ]
