@@ -13,10 +13,11 @@ from graphfield.fields.options import FIELD_METHODS
 from graphfield.graph import Graph, id_at
 from graphfield.io.columns import Choices
 from graphfield.io.load import load_graph
-from graphfield.io.node_values import labels_for, nodes_among, positions_for
+from graphfield.io.node_values import labels_for, nodes_among, positions_for, sizes_for
 from graphfield.io.text import PathLike
 from graphfield.pipeline.methods import choose_solver, method_options
 from graphfield.pipeline.run import lay_out
+from graphfield.runtime.hashing import derive_key
 from graphfield.runtime.progress import Progress, drive
 from graphfield.runtime.threads import use_threads
 
@@ -59,6 +60,7 @@ def layout(
     length: Hashable = None,
     init: Any = None,
     fixed: Any = None,
+    sizes: Any = None,
     threads: int | None = None,
     device: str = "cpu",
     client: Any = None,
@@ -78,6 +80,7 @@ def layout(
         init: Where to start: {id: position}, an array in node order, a drawing, or a file. The
             result is in the same frame.
         fixed: The ids that keep their position in `init`, or {id: position}.
+        sizes: The nodes' diameters, if they must not overlap. See `remove_overlaps`.
         threads: All cores by default.
         device: Where to compute.
         client: A cluster to compute on.
@@ -94,13 +97,55 @@ def layout(
                 f"{method} takes no init or fixed; to keep a map, use fit and then place"
             )
         options |= {"weight": weight, "length": length, "threads": threads, "progress": progress}
-        return fit(graph, method, dim=dim, seed=seed, **options).layout
+        drawing = fit(graph, method, dim=dim, seed=seed, **options).layout
+        with use_threads(threads):
+            return drawing if sizes is None else remove_overlaps(drawing, sizes, progress=progress)
     solver = choose_solver(method, options)
     with use_threads(threads):
         loaded = load_graph(graph, Choices(weight, length))
         given, pinned = _start(loaded, init, fixed, dim)
-        run = lay_out(loaded, solver, int(dim), int(seed), given, pinned)
-        return Drawing(loaded, drive(run, progress))
+        diameters = None if sizes is None else sizes_for(loaded, sizes)
+        report: dict[str, str] = {}
+        run = lay_out(loaded, solver, int(dim), int(seed), given, pinned, report)
+        drawing = Drawing(loaded, drive(run, progress), report)
+        if diameters is None:
+            return drawing
+        return _parted(drawing, diameters, pinned, given is None, progress)
+
+
+def remove_overlaps(
+    drawing: Drawing, sizes: Any, *, fixed: Any = None, progress: Progress = None
+) -> Drawing:
+    """A drawing in which no two nodes overlap, unless both are `fixed`.
+
+    `sizes` are diameters, in the drawing's unit: one number, {id: size}, a sequence in node order,
+    or a file. Without `fixed`, a drawing that is crowded all over is first scaled up.
+
+    >>> apart = remove_overlaps(drawing_of([(0, 1)], [[0, 0], [1, 0]]), 2, fixed=[0]).positions
+    >>> apart[0].tolist(), bool(apart[1, 0] >= 2)
+    ([0.0, 0.0], True)
+    """
+    _check_drawing(drawing, "remove_overlaps")
+    with use_threads():
+        pinned = nodes_among(drawing.graph, () if fixed is None else fixed, "fixed")
+        return _parted(drawing, sizes_for(drawing.graph, sizes), pinned, not pinned.any(), progress)
+
+
+def _parted(
+    drawing: Drawing, sizes: Array, pinned: Array, may_swell: bool, progress: Progress
+) -> Drawing:
+    from graphfield.structure.overlaps import part_overlaps
+
+    run = part_overlaps(drawing.positions.copy(), sizes / 2, pinned, may_swell, derive_key("part"))
+    positions = np.where(pinned[:, None], drawing.positions, drive(run, progress))
+    return Drawing(drawing.graph, positions, drawing.report)
+
+
+def _check_drawing(drawing: Any, taker: str) -> None:
+    if not isinstance(drawing, Drawing):
+        raise GraphfieldError(
+            f"{taker} takes a drawing; make one with drawing_of(graph, positions)"
+        )
 
 
 def fit(
@@ -195,8 +240,7 @@ def score(
     """
     from graphfield.metrics.scores import SCORES, take_scores
 
-    if not isinstance(drawing, Drawing):
-        raise GraphfieldError("score takes a drawing; make one with drawing_of(graph, positions)")
+    _check_drawing(drawing, "score")
     if only is None:
         only = [name for name in SCORES if name != "silhouette" or labels is not None]
     with use_threads():

@@ -1,6 +1,7 @@
 """A graph with a position for each node."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 from graphfield.arrays import Array
@@ -16,6 +17,8 @@ class Drawing:
 
     graph: Graph
     positions: Array
+    #: What the method chose by the size of the graph, such as exact or approximate repulsion.
+    report: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def nodes(self) -> list[Any]:

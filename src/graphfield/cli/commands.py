@@ -40,7 +40,9 @@ def layout(
     *,
     graph: GraphFile,
     output: Annotated[list[str] | None, OUTPUT] = None,
-    method: Annotated[str, Option(help=f"snap-tfdp, {FIELDS}.")] = "snap-tfdp",
+    method: Annotated[
+        str, Option(help=f"snap-tfdp, fr, stress, pivot-mds, landmark-mds, {FIELDS}.")
+    ] = "snap-tfdp",
     dim: Dim = 2,
     seed: Seed = 0,
     init: Annotated[str | None, Option(metavar="FILE", help="Positions to start from.")] = None,
@@ -48,6 +50,12 @@ def layout(
         list[str] | None, Option(metavar="ID", help="A node that stays where --init has it.")
     ] = None,
     pins: Annotated[str | None, Option(metavar="FILE", help="Positions that nodes keep.")] = None,
+    node_size: Annotated[
+        float | None, Option(help="Keep nodes of this diameter from overlapping.")
+    ] = None,
+    node_sizes: Annotated[
+        str | None, Option(metavar="FILE", help="The same, with a diameter for each node.")
+    ] = None,
     threads: Threads = None,
     device: Device = "cpu",
     quiet: Quiet = False,
@@ -62,6 +70,8 @@ def layout(
 
     if fixed and pins:
         raise gf.GraphfieldError("give --fixed or --pins, not both")
+    if node_sizes and node_size is not None:
+        raise gf.GraphfieldError("give --node-size or --node-sizes, not both")
     options = solving.given() | training.given()
     method_options(method, options)
     outputs = files.Outputs(output, writing, graph)
@@ -75,12 +85,14 @@ def layout(
             seed=seed,
             init=init,
             fixed=files.pins_in(pins, loaded) if pins else fixed,
+            sizes=node_sizes or node_size,
             device=device,
             progress=False if quiet else None,
             **options,
         )
         if not quiet:
-            say(f"laid out with {method} in {time.perf_counter() - began:.2f} s")
+            chosen = "".join(f" ({what}: {how})" for what, how in drawing.report.items())
+            say(f"laid out with {method}{chosen} in {time.perf_counter() - began:.2f} s")
         outputs.write(drawing, quiet)
 
 

@@ -51,11 +51,17 @@ class Reading(Group):
 @dataclass(frozen=True)
 class Solving(Group):
     effort: Annotated[str | None, Option(help="snap-tfdp: full or fast. [default: full]")] = None
-    epochs: Annotated[int | None, Option(help="snap-tfdp: steps on the whole graph.")] = None
+    epochs: Annotated[int | None, Option(help="snap-tfdp, stress: passes over the graph.")] = None
     samples: Annotated[int | None, Option(help="snap-tfdp: nodes that repel each node.")] = None
     attraction: Annotated[float | None, Option(help="snap-tfdp: the pull of edges.")] = None
     repulsion: Annotated[float | None, Option(help="snap-tfdp: the push between nodes.")] = None
     softness: Annotated[float | None, Option(help="snap-tfdp: the reach of the push.")] = None
+    k: Annotated[float | None, Option("--k", help="fr: the length of a lone edge.")] = None
+    rounds: Annotated[int | None, Option(help="fr: steps on the whole graph.")] = None
+    temperature: Annotated[float | None, Option(help="fr: the longest first step.")] = None
+    theta: Annotated[float | None, Option(help="fr: 0 is exact; more is faster.")] = None
+    tolerance: Annotated[float | None, Option(help="fr: stop when moves are this small.")] = None
+    pivots: Annotated[int | None, Option(help="stress, MDS: nodes to measure from.")] = None
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping
+from numbers import Real
 from pathlib import Path
 from typing import Any
 
@@ -96,16 +97,7 @@ def labels_for(graph: Graph, given: Any) -> Array:
 
     `given` is {id: label}, a sequence in node order, or a file of either kind.
     """
-    ids: Ids | None = None
-    if isinstance(given, str | os.PathLike):
-        ids, labels = _read_labels(given)
-    elif hasattr(given, "items"):
-        by_id = dict(given.items())
-        ids, labels = list(by_id), list(by_id.values())
-    elif isinstance(given, Iterable):
-        labels = given.tolist() if isinstance(given, np.ndarray) else list(given)
-    else:
-        raise GraphfieldError(f"labels must be a dict, a sequence or a path, not {given!r}")
+    ids, labels = _ids_and_values(given, "labels")
     try:
         distinct = dict.fromkeys(labels)
     except TypeError as error:
@@ -113,18 +105,47 @@ def labels_for(graph: Graph, given: Any) -> Array:
     none = ("None", "nan", "<NA>", "", "-1", "-1.0")
     classes = {label: NO_LABEL if str(label) in none else at for at, label in enumerate(distinct)}
     numbers = np.fromiter(map(classes.__getitem__, labels), np.int64, len(labels))
+    return _in_node_order(graph, ids, numbers, NO_LABEL, "labels")
+
+
+def sizes_for(graph: Graph, given: Any) -> Array:
+    """One size for all, or sizes given in any of the ways of labels. A node left out is a point."""
+    if isinstance(given, Real):
+        given = np.full(graph.n_nodes, given)
+    ids, values = _ids_and_values(given, "sizes")
+    try:
+        sizes = np.array(values, float).reshape(len(values))
+    except (TypeError, ValueError, OverflowError) as error:
+        raise GraphfieldError(f"each size must be one number ({error})") from None
+    if not ((sizes >= 0) & (sizes <= _FARTHEST)).all():
+        raise GraphfieldError(f"each size must be from 0 to {_FARTHEST:g}")
+    return _in_node_order(graph, ids, sizes, 0, "sizes")
+
+
+def _ids_and_values(given: Any, what: str) -> tuple[Ids | None, list[Any]]:
+    if isinstance(given, str | os.PathLike):
+        return _read_values(given, what.removesuffix("s"))
+    if hasattr(given, "items"):
+        by_id = dict(given.items())
+        return list(by_id), list(by_id.values())
+    if isinstance(given, Iterable):
+        return None, given.tolist() if isinstance(given, np.ndarray) else list(given)
+    raise GraphfieldError(f"{what} must be a dict, a sequence or a path, not {given!r}")
+
+
+def _in_node_order(graph: Graph, ids: Ids | None, values: Array, missing: int, what: str) -> Array:
     if ids is None:
-        if len(numbers) != graph.n_nodes:
-            raise GraphfieldError(f"there are {len(numbers):,} labels for {graph.n_nodes:,} nodes")
-        return numbers
-    nodes, found = _match(graph, ids, "labels")
-    result = np.full(graph.n_nodes, NO_LABEL)
-    result[nodes] = numbers[found]
+        if len(values) != graph.n_nodes:
+            raise GraphfieldError(f"there are {len(values):,} {what} for {graph.n_nodes:,} nodes")
+        return values
+    nodes, found = _match(graph, ids, what)
+    result = np.full(graph.n_nodes, missing, values.dtype)
+    result[nodes] = values[found]
     return result
 
 
-def _read_labels(path: str | os.PathLike[str]) -> tuple[Ids | None, list[Any]]:
-    table = NodeTable(path, bool, lambda cells: plain(cells[0]) in ("id", "node", "label"))
+def _read_values(path: str | os.PathLike[str], name: str) -> tuple[Ids | None, list[Any]]:
+    table = NodeTable(path, bool, lambda cells: plain(cells[0]) in ("id", "node", name))
     if table.width == 1:
         labels = table.read(0, [], lambda _: None)[0]
         return None, list(labels)

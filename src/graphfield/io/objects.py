@@ -15,7 +15,8 @@ def is_networkx(source: Any) -> bool:
     return hasattr(source, "is_multigraph") and hasattr(source, "edges")
 
 
-def from_networkx(source: Any, choices: Choices) -> Graph:
+def networkx_edges(source: Any) -> tuple[EdgeTable, list[dict[Any, Any]]]:
+    """The ends of the edges, and each one's attributes."""
     ids = list(source)
     places = dict(zip(ids, range(len(ids)), strict=True))
     edges = list(iter(source.edges(data=True)))  # asking the view for its length walks it again
@@ -23,9 +24,12 @@ def from_networkx(source: Any, choices: Choices) -> Graph:
         np.fromiter(map(places.__getitem__, map(itemgetter(end), edges)), np.int32, len(edges))
         for end in (0, 1)
     )
-    data = list(map(itemgetter(2), edges))
+    return EdgeTable(ids, sources, targets), list(map(itemgetter(2), edges))
+
+
+def from_networkx(source: Any, choices: Choices) -> Graph:
+    table, data = networkx_edges(source)
     names = list(set().union(*data))
-    table = EdgeTable(ids, sources, targets)
     return _with_attributes(
         table, names, lambda name: [d.get(name) for d in data], choices, "networkx"
     )

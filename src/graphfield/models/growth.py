@@ -87,4 +87,4 @@ def _solved(arcs: Arcs, given: Array | None, dim: int, key: int) -> Array:
     graph = Graph(np.arange(n), arcs.indptr, arcs.indices, lengths=arcs.values)
     pinned = np.zeros(n, bool) if given is None else ~np.isnan(given[:, 0])
     solver = choose_solver("snap-tfdp", {"effort": "fast"})
-    return drive(lay_out(graph, solver, dim, key, given, pinned), False)
+    return drive(lay_out(graph, solver, dim, key, given, pinned, {}), False)

@@ -10,7 +10,7 @@ from graphfield.pipeline.arranging import Piece
 from graphfield.pipeline.methods import Solver
 from graphfield.runtime.jit import kernel
 from graphfield.runtime.progress import part_of
-from graphfield.solvers.job import Job
+from graphfield.solvers.job import Job, Run
 from graphfield.structure.batch import Batch
 from graphfield.structure.bfs import UNREACHED, flood
 from graphfield.structure.jitter import jitter
@@ -31,23 +31,18 @@ def solve_anchored(
     if not len(batch.indices):
         return Piece(centres.copy(), bounds, np.zeros(len(placed)), placed, sized, centres)
 
-    done, start = 0.0, np.zeros_like(local)
-    if (~sized | (2 * known_counts < np.diff(bounds))).any():
+    done, start, takes_start = 0.0, np.zeros_like(local), solver.method.takes_start
+    if not takes_start or (~sized | (2 * known_counts < np.diff(bounds))).any():
         done = 0.5
         free = yield from part_of(solver(job), 0, done)
         start = _fitted(batch, free, local, known, sized)
-    offsets = np.where(known[:, None], local - start, 0)
-    _spread_offsets(batch, known, offsets)
-    start = (start + offsets).astype(np.float32)
-
-    units = edge_lengths(batch, start, 0.75)
-    units = per_item(np.where(units > 1e-6, units, 1), bounds)[:, None]
-    start /= units
-    exact = start[pinned]
-    jitter(start, _START_JITTER, job.key)
-    start[pinned] = exact
-    solved = yield from part_of(solver(replace(job, start=start, pinned=pinned)), done, 1 - done)
-    solved = (solved * units).astype(np.float32)
+    # A closed form is only turned to match a start, and bent to meet its pins.
+    kept = known if takes_start else pinned
+    offsets = np.where(kept[:, None], local - start, 0)
+    _spread_offsets(batch, kept, offsets)
+    solved = (start + offsets).astype(np.float32)
+    if takes_start:
+        solved = yield from part_of(_refined(job, solver, solved, pinned), done, 1 - done)
 
     # Pins hold their component in place. Any other is put back where, and as large as, it was.
     held = run_sums(pinned, bounds) > 0
@@ -60,6 +55,17 @@ def solve_anchored(
     piece = Piece(solved.astype(float), bounds, edges, placed, sized, centres)
     piece.transform(scales, centres - scales[:, None] * moved_centres)
     return piece
+
+
+def _refined(job: Job, solver: Solver, start: Array, pinned: Array) -> Run:
+    units = edge_lengths(job.batch, start, 0.75)
+    units = per_item(np.where(units > 1e-6, units, 1), job.batch.bounds)[:, None]
+    start /= units
+    exact = start[pinned]
+    jitter(start, _START_JITTER, job.key)
+    start[pinned] = exact
+    solved = yield from solver(replace(job, start=start, pinned=pinned))
+    return np.asarray(solved * units, np.float32)
 
 
 def _standardised(positions: Array, known: Array, bounds: Array) -> tuple[Array, Array, Array]:

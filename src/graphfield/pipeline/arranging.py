@@ -43,16 +43,17 @@ class Piece:
         return values if len(values) == 1 else per_item(values, self.bounds)
 
 
-def arrange(pieces: list[Piece], centre: Array | float) -> float:
-    """Move the pieces into the caller's frame, or around `centre`. Returns the unit length."""
-    callers_edges = np.concatenate(
-        [np.repeat(p.edges, np.diff(p.bounds) * p.sized) for p in pieces]
-    )
-    callers_edges = callers_edges[callers_edges > 0]
-    unit = float(np.median(callers_edges)) if len(callers_edges) else 1.0
+def arrange(pieces: list[Piece], centre: Array | float, own_unit: float | None) -> float:
+    """Move the pieces into the caller's frame, or around `centre`. Returns a typical edge length.
+
+    If the method has a unit of its own, components keep their proportions to each other.
+    """
+    callers_edge = _median_edge(pieces, sized=True)
+    own_edge = (_median_edge(pieces, sized=False) or 1.0) if own_unit else 1.0
+    unit = callers_edge or own_edge * (own_unit or 1.0)
     for piece in pieces:
-        scales = np.ones(len(piece.edges))
-        np.divide(unit, piece.edges, out=scales, where=~piece.sized & (piece.edges > 0))
+        edges = np.full(len(piece.edges), own_edge) if own_unit else piece.edges
+        scales = np.divide(unit, edges, out=np.ones(len(edges)), where=~piece.sized & (edges > 0))
         piece.transform(scales, piece.anchors * (1 - scales[:, None]))
     if not all(piece.placed.all() for piece in pieces):
         shifts = _packing_shifts(pieces, unit, centre)
@@ -60,6 +61,14 @@ def arrange(pieces: list[Piece], centre: Array | float) -> float:
         for piece, shift in zip(pieces, np.split(shifts, cuts), strict=True):
             piece.transform(None, shift)
     return unit
+
+
+def _median_edge(pieces: list[Piece], sized: bool) -> float | None:
+    """Over the nodes of the components whose scale the caller did, or did not, set."""
+    edges = np.concatenate(
+        [np.repeat(p.edges, np.diff(p.bounds) * (p.sized == sized)) for p in pieces]
+    )
+    return float(np.median(edges[edges > 0])) if edges.any() else None
 
 
 def _packing_shifts(pieces: list[Piece], unit: float, centre: Array | float) -> Array:

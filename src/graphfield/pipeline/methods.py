@@ -1,20 +1,50 @@
 """The table of layout methods."""
 
 from collections.abc import Callable, Mapping
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
 from graphfield.checks import check_choice, make_options
 from graphfield.fields.options import FIELD_METHODS
+from graphfield.solvers import mds, mds_methods
+from graphfield.solvers.fr import solver as fr
+from graphfield.solvers.fr.options import FrOptions
 from graphfield.solvers.job import Job, Run
+from graphfield.solvers.mds_methods import MdsOptions
 from graphfield.solvers.snap import solver as snap
 from graphfield.solvers.snap.options import SnapOptions
+from graphfield.solvers.stress import solver as stress
+from graphfield.solvers.stress.options import StressOptions
 
-Solver = Callable[[Job], Run]
 
-# Each method's dataclass of options, and its solver.
-METHODS: dict[str, tuple[Any, Callable[[Job, Any], Run]]] = {
-    "snap-tfdp": (SnapOptions, snap.solve),
+class Method(NamedTuple):
+    options: type[Any]  # a dataclass that checks its own values
+    solve: Callable[[Job, Any], Run]
+    reads_lengths: bool = False  # and draws in their unit; the others read strengths
+    unit: Callable[[Any], float] | None = None  # by the options; without one, the median edge
+    takes_start: bool = True
+
+
+METHODS = {
+    "snap-tfdp": Method(SnapOptions, snap.solve),
+    "fr": Method(FrOptions, fr.solve, unit=lambda options: options.k or 1.0),
+    "stress": Method(StressOptions, stress.solve, reads_lengths=True),
+    **{
+        name: Method(MdsOptions, partial(mds_methods.solve, projection), True, takes_start=False)
+        for name, projection in [
+            ("pivot-mds", mds.pivot_projection),
+            ("landmark-mds", mds.landmark_projection),
+        ]
+    },
 }
+
+
+class Solver(NamedTuple):
+    method: Method
+    options: Any
+
+    def __call__(self, job: Job) -> Run:
+        return self.method.solve(job, self.options)
 
 
 def method_options(method: str, options: Mapping[str, Any]) -> Any:
@@ -26,4 +56,4 @@ def method_options(method: str, options: Mapping[str, Any]) -> Any:
 
 def choose_solver(method: str, options: Mapping[str, Any]) -> Solver:
     checked = method_options(method, options)
-    return lambda job: METHODS[method][1](job, checked)
+    return Solver(METHODS[method], checked)

@@ -9,8 +9,11 @@ from graphfield.pipeline.arranging import Piece, arrange
 from graphfield.pipeline.methods import Solver
 from graphfield.runtime.hashing import derive_key
 from graphfield.runtime.progress import part_of
+from graphfield.solvers.fr.options import FrOptions
+from graphfield.solvers.fr.raw import is_raw, run_raw
+from graphfield.solvers.fr.solver import describe
 from graphfield.solvers.job import Job, Run
-from graphfield.structure.arcs import strengths_of
+from graphfield.structure.arcs import gauge_of, lengths_of, strengths_of
 from graphfield.structure.batch import split, weighted
 from graphfield.structure.jitter import jitter
 
@@ -18,18 +21,53 @@ _LAST_JITTER = 1e-5  # of an edge; parts nodes that float32 has put on one point
 
 
 def lay_out(
-    graph: Graph, solver: Solver, dim: int, seed: int, given: Array | None, pinned: Array
+    graph: Graph,
+    solver: Solver,
+    dim: int,
+    seed: int,
+    given: Array | None,
+    pinned: Array,
+    report: dict[str, str],
 ) -> Run:
     """Positions in float64. `given` has a row of NaN for each node that the caller left out."""
-    positions = np.zeros((graph.n_nodes, dim))
     if not graph.n_nodes:
-        return positions
+        return np.zeros((0, dim))
+    if given is None or not (isinstance(solver.options, FrOptions) and is_raw(solver.options)):
+        return (yield from _by_components(graph, solver, dim, seed, given, pinned, report))
+    done, known = 0.0, ~np.isnan(given[:, 0])
+    if not known.all():
+        done, filler = 0.5, solver._replace(options=FrOptions(k=solver.options.k))
+        given = yield from part_of(
+            _by_components(graph, filler, dim, seed, given, known, {}), 0, done
+        )
+    report["repulsion"] = describe(solver.options.theta_for(graph.n_nodes))
+    return (yield from part_of(run_raw(graph, given, pinned, solver.options), done, 1 - done))
+
+
+def _by_components(
+    graph: Graph,
+    solver: Solver,
+    dim: int,
+    seed: int,
+    given: Array | None,
+    pinned: Array,
+    report: dict[str, str],
+) -> Run:
+    method, positions = solver.method, np.zeros((graph.n_nodes, dim))
+    own_unit: float | None
+    if method.reads_lengths:
+        gauge = gauge_of(graph)
+        arcs, own_unit = lengths_of(graph, gauge), gauge.length
+    else:
+        arcs, own_unit = strengths_of(graph), method.unit(solver.options) if method.unit else None
     hints, centre = _informative(given, pinned)
     pieces, done = [], 0.0
-    for part in split(strengths_of(graph)):
-        nodes, batch = part.nodes, weighted(part)
+    for part in split(arcs):
+        batch, lengths = (
+            (part.batch, part.values) if method.reads_lengths else (weighted(part), None)
+        )
+        nodes, job = part.nodes, Job(batch, dim, derive_key(seed, "solve"), report, lengths)
         share = (len(batch.indices) + batch.n_nodes) / (len(graph.indices) + graph.n_nodes)
-        job = Job(batch, dim, derive_key(seed, "solve"))
         if hints is not None and not np.isnan(hints[nodes]).all():
             run = solve_anchored(job, solver, hints[nodes], pinned[nodes])
         else:
@@ -37,7 +75,7 @@ def lay_out(
         pieces.append((nodes, (yield from part_of(run, done, share))))
         done += share
 
-    unit = arrange([piece for _, piece in pieces], centre)
+    unit = arrange([piece for _, piece in pieces], centre, own_unit)
     for nodes, piece in pieces:
         positions[nodes] = piece.positions
     jitter(positions, unit * _LAST_JITTER, derive_key(seed, "part"))

@@ -15,6 +15,10 @@ class Job:
     batch: Batch
     dim: int
     key: int
+    #: Where a solver notes a choice that it made. The largest components come first.
+    report: dict[str, str]
+    #: Of the arcs, over the typical one, for a method that reads them; None if all are alike.
+    lengths: Array | None = None
     #: float32 positions to refine, with edges about one unit long. The result keeps their frame.
     start: Array | None = None
     pinned: Array | None = None

@@ -11,8 +11,10 @@ import numpy as np
 from graphfield.arrays import Array
 from graphfield.runtime.jit import kernel
 from graphfield.runtime.threads import bundles_by_work, even_bundles, run_bundles
-from graphfield.structure.pivots import Pivots
+from graphfield.structure.batch import Batch
+from graphfield.structure.pivots import Pivots, farthest_first
 
+_START_PIVOTS = 32
 _BLOCK = 512  # nodes whose distances stay in the cache together
 _FLAT = 1e-10  # an axis this much weaker than the first is rounding noise
 
@@ -56,6 +58,12 @@ def project(pivots: Pivots, bounds: Array, projection: Projection) -> Array:
     task = pivots.distances, bounds, *projection, positions
     run_bundles(_project, even_bundles(n, count / 2), *task)
     return positions
+
+
+def pivot_start(batch: Batch, dim: int, key: int) -> Array:
+    """A quick PivotMDS drawing by hops, at no particular scale."""
+    pivots = farthest_first(batch, None, _START_PIVOTS, key)
+    return project(pivots, batch.bounds, pivot_projection(pivots, batch.bounds, dim))
 
 
 @kernel

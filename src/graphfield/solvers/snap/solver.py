@@ -1,7 +1,5 @@
 """Coarsen, draw the smallest level, then refine level by level."""
 
-from collections.abc import Generator
-
 import numpy as np
 
 from graphfield.arrays import Array, per_item
@@ -10,7 +8,7 @@ from graphfield.runtime.points import axes_of
 from graphfield.runtime.progress import part_of
 from graphfield.runtime.threads import bundles_by_work, run_bundles
 from graphfield.solvers.job import Job, Run
-from graphfield.solvers.mds import pivot_projection, project
+from graphfield.solvers.mds import pivot_start
 from graphfield.solvers.snap.balance import balanced_scales
 from graphfield.solvers.snap.crowding import Crowd
 from graphfield.solvers.snap.epoch import Motion, move_tiles
@@ -18,14 +16,10 @@ from graphfield.solvers.snap.options import SnapOptions
 from graphfield.solvers.snap.schedule import Stage, epoch_work, plan
 from graphfield.solvers.snap.tiles import cut_tiles
 from graphfield.structure.batch import Batch
-from graphfield.structure.contraction import contract
+from graphfield.structure.coarsening import coarsen
 from graphfield.structure.jitter import jitter
-from graphfield.structure.pairing import pair_up
-from graphfield.structure.pivots import farthest_first
 from graphfield.structure.scale import edge_lengths
 
-_COARSEST_NODES = 100, 1500  # an eighth of a component, within these bounds
-_PIVOTS = 32
 _START_WIDTH = 8
 _JITTER = 0.02
 _SHORTEST_LONG_EDGE = 0.5
@@ -38,7 +32,7 @@ def solve(job: Job, options: SnapOptions) -> Run:
     if job.start is not None:
         return (yield from _refine_start(job, job.start, options))
     share = _COARSENING_SHARE[options.effort]
-    levels, clusters = yield from part_of(_coarsen(job.batch, job.key), 0, share)
+    levels, clusters = yield from part_of(coarsen(job.batch, job.key), 0, share)
     stages = plan(levels, options)
     works = [
         1 + stage.epochs * epoch_work(level) for stage, level in zip(stages, levels, strict=True)
@@ -57,27 +51,9 @@ def solve(job: Job, options: SnapOptions) -> Run:
         positions = _inflated(level, positions, _MOST_INFLATION).take(clusters.pop(), axis=0)
 
 
-def _coarsen(batch: Batch, key: int) -> Generator[float, None, tuple[list[Batch], list[Array]]]:
-    """The levels from fine to coarse, and for each but the last, its nodes' places in the next."""
-    levels, clusters = [batch], []
-    components = len(batch.bounds) - 1
-    coarsest = components * np.clip(batch.n_nodes / components / 8, *_COARSEST_NODES)
-    while batch.n_nodes > coarsest:
-        level_key = derive_key(key, "coarsen", len(levels))
-        labels, bounds = pair_up(batch, level_key)
-        if bounds[-1] > 0.9 * batch.n_nodes:  # thinning has left little to merge along
-            break
-        batch = contract(batch, labels, bounds, level_key)
-        levels.append(batch)
-        clusters.append(labels)
-        yield 1 - 0.5 ** len(clusters)
-    return levels, clusters
-
-
 def _opening(level: Batch, dim: int, key: int) -> Array:
     """PivotMDS, with each component centred on the origin."""
-    bounds, pivots = level.bounds, farthest_first(level, None, _PIVOTS, key)
-    positions = project(pivots, bounds, pivot_projection(pivots, bounds, dim))
+    bounds, positions = level.bounds, pivot_start(level, dim, key)
     reach = np.maximum.reduceat(np.abs(positions).max(axis=1), bounds[:-1])
     positions *= per_item(_START_WIDTH / (2 * reach + 1e-9), bounds)[:, None]
     return _inflated(level, positions, np.inf)

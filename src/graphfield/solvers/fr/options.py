@@ -1,0 +1,35 @@
+"""The options of fr."""
+
+from dataclasses import dataclass
+
+from graphfield.checks import check_range
+
+_EXACT_NODES = 600  # beyond this the tree is faster
+_THETA = 0.9
+
+
+@dataclass(frozen=True)
+class FrOptions:
+    """None leaves a value to the solver. `temperature` and `tolerance` are in the unit of k."""
+
+    k: float | None = None
+    rounds: int | None = None
+    temperature: float | None = None
+    theta: float | None = None
+    tolerance: float = 0.0
+
+    def __post_init__(self) -> None:
+        if self.k is not None:
+            check_range("k", self.k, 1e-30, 1e30)
+        if self.rounds is not None:
+            check_range("rounds", self.rounds, 0, 1_000_000_000, whole=True)
+        if self.temperature is not None:
+            check_range("temperature", self.temperature, 0, 1e30)
+        if self.theta is not None:
+            check_range("theta", self.theta, 0, 1.5)
+        check_range("tolerance", self.tolerance, 0, 1e30)
+
+    def theta_for(self, nodes: int) -> float:
+        if self.theta is not None:
+            return float(self.theta)
+        return 0.0 if nodes <= _EXACT_NODES else _THETA

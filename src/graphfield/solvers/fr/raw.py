@@ -1,0 +1,68 @@
+"""The energy, the forces and the iteration on a whole graph, in the caller's own coordinates."""
+
+import numpy as np
+
+from graphfield.arrays import Array, frozen, per_item
+from graphfield.graph import Graph
+from graphfield.runtime.jit import kernel
+from graphfield.runtime.points import Axes, axes_of, minus, row, squared
+from graphfield.runtime.threads import even_bundles, run_bundles
+from graphfield.solvers.fr.iteration import Forces, System, iterate
+from graphfield.solvers.fr.options import FrOptions
+from graphfield.solvers.fr.solver import default_rounds
+from graphfield.solvers.job import Run
+
+
+def is_raw(options: FrOptions) -> bool:
+    """Whether a start is taken as it is. Scaling it would leave k without meaning."""
+    return options.theta == 0 or options.k is not None
+
+
+def run_raw(graph: Graph, positions: Array, pinned: Array, options: FrOptions) -> Run:
+    k, n, temperature = float(options.k or 1), graph.n_nodes, options.temperature
+    system = _system(graph, k, options.theta_for(n))
+    if options.theta != 0 and system.weights.any():
+        system = system._replace(weights=system.weights / system.weights[system.weights > 0].mean())
+    if temperature is None:
+        lengths = _arc_lengths(graph, positions)
+        edge = float(np.median(lengths)) if len(lengths) else 0.0
+        temperature = max(k, min(edge, np.ptp(positions, axis=0).max() / 10))
+    rounds = default_rounds(n) if options.rounds is None else int(options.rounds)
+    temperatures = np.where(pinned, 0.0, temperature)
+    return iterate(system, positions.copy(), temperatures, rounds, options.tolerance)
+
+
+def forces(graph: Graph, positions: Array, k: float, theta: float) -> Array:
+    result = np.zeros_like(positions)
+    if graph.n_nodes:
+        Forces(_system(graph, k, theta)).fill(positions, result)
+    return result
+
+
+def energy(graph: Graph, positions: Array, k: float) -> float:
+    weights, logs = _system(graph, k, 0).weights, np.zeros(graph.n_nodes)
+    cubes = _arc_lengths(graph, positions) ** 3 * (weights if len(weights) else 1)
+    cuts = even_bundles(len(logs), 4 * len(logs))
+    run_bundles(_sum_logs, cuts, positions, logs, axes_of(positions))
+    return float(cubes.sum() / (6 * k) - k * k * logs.sum())
+
+
+def _system(graph: Graph, k: float, theta: float) -> System:
+    weights = np.empty(0) if graph.weights is None else graph.weights.copy()
+    if graph.lengths is not None:
+        weights = (weights if len(weights) else 1) / graph.lengths
+    bounds = frozen(np.array([0, graph.n_nodes]))
+    return System(graph.indptr, graph.indices, weights, bounds, np.ones(graph.n_nodes), k, theta)
+
+
+def _arc_lengths(graph: Graph, positions: Array) -> Array:
+    offsets = per_item(positions, graph.indptr) - positions[graph.indices]
+    return np.asarray(np.linalg.norm(offsets, axis=1))
+
+
+@kernel
+def _sum_logs(begin: int, end: int, positions: Array, logs: Array, axes: Axes) -> None:
+    for node in range(begin, end):
+        for other in range(node):
+            offset = minus(row(positions, node, axes), row(positions, other, axes))
+            logs[node] += np.log(squared(offset)) / 2
