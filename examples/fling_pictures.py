@@ -14,7 +14,7 @@ import graphfield as gf
 def panel(axis, drawing, title, colours, sizes):
     ends = np.column_stack(drawing.graph.edge_ends())
     axis.add_collection(LineCollection(drawing.positions[ends], colors="#9aa5b1", linewidths=0.5))
-    axis.scatter(*drawing.positions.T, s=sizes, c=colours, cmap="turbo", linewidths=0, zorder=2)
+    axis.scatter(*drawing.positions.T, s=sizes, c=colours, linewidths=0, zorder=2)
     axis.set(title=title, aspect="equal", adjustable="datalim")
     axis.axis("off")
 
@@ -30,9 +30,10 @@ def growth(random):
     model = gf.fit(edges[~np.isin(edges, late).any(axis=1)])
     grown = model.place(edges)
     is_late = np.isin(grown.nodes, late)
-    figure, (left, right) = plt.subplots(1, 2, figsize=(10, 5), sharex=True, layout="tight")
-    panel(left, model.layout, "model.layout", [[0.18, 0.44, 0.72]], 14)
-    colours = np.where(is_late[:, None], [0.94, 0.45, 0.1], [0.18, 0.44, 0.72])
+    figure, (left, right) = plt.subplots(1, 2, figsize=(10, 5), layout="tight")
+    left.update_datalim(grown.positions)
+    panel(left, model.layout, "model.layout", "#2f6fb7", 14)
+    colours = np.where(is_late, "#f0731a", "#2f6fb7")
     panel(right, grown, "model.place(grown)", colours, 14 + 16 * is_late)
     return figure
 
@@ -45,7 +46,7 @@ def blend(random):
     model = gf.fit(np.column_stack([u, v]), "fling-blend")
     figure, axes = plt.subplots(1, 5, figsize=(15, 3.3), layout="tight")
     for axis, at in zip(axes, np.linspace(0, 1, 5), strict=True):
-        panel(axis, model.at(at), f"λ = {at:g}", groups, 8)
+        panel(axis, model.at(at), f"λ = {at:g}", plt.cm.turbo(groups / 11), 8)
     return figure
 
 

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 import torch
 from helpers import are_finite_and_distinct, edge_lengths, least_gap, python
+from scipy.spatial import Delaunay
 
 import graphfield as gf
 from benchmarks.baselines.mds import landmark_mds, pivot_mds
@@ -219,3 +220,12 @@ def test_the_gradient_of_stress_is_that_of_its_value():
         return stress(Minibatch(nodes, pivots, distances, *ends, torch.ones(3), None, 0.0))
 
     assert torch.autograd.gradcheck(of, torch.rand(5, 2).double().requires_grad_(), atol=1e-3)
+
+
+def test_very_uneven_lengths_do_not_upset_the_fit():
+    random = np.random.default_rng(1)
+    points = (100 * random.random((10, 1, 2)) + random.normal(size=(10, 30, 2))).reshape(-1, 2)
+    edges = Delaunay(points).simplices[:, [0, 1, 1, 2, 2, 0]].reshape(-1, 2)
+    lengths = np.linalg.norm(points[edges[:, 0]] - points[edges[:, 1]], axis=1)
+    drawing = gf.layout(np.column_stack([edges, lengths]), "fling-stress", length=3)
+    assert score(drawing, "stress") < 0.005

@@ -4,9 +4,10 @@ from helpers import are_finite_and_distinct, edge_lengths, least_gap
 
 import graphfield as gf
 from benchmarks.graphs import grid, mesh, path
+from graphfield.pipeline.methods import METHODS
 
 
-@pytest.fixture(params=["snap-tfdp"])
+@pytest.fixture(params=list(METHODS))
 def method(request):
     return request.param
 

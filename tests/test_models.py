@@ -160,3 +160,59 @@ def test_added_nodes_follow_the_blend():
 def test_only_a_blend_has_a_lambda(fitted):
     with pytest.raises(gf.GraphfieldError, match="fling-blend"):
         fitted.at(0.5)
+
+
+def test_a_component_that_arrives_edge_by_edge_spreads_out(model):
+    for u, v in tree(80):
+        model.add([(f"t{u}", f"t{v}")])
+    streamed = model.layout.positions[-80:]
+    assert np.linalg.svd(streamed - streamed.mean(axis=0))[1].min() > 4
+    assert streamed[:, 0].min() > model.layout.positions[:144, 0].max()
+
+
+def test_leaves_stand_clear_of_their_parent(model):
+    leaves = model.add([(66, f"leaf {at}") for at in range(20)]).positions
+    assert np.linalg.norm(leaves - model.layout.positions[66], axis=1).min() > 0.6
+
+
+def test_a_mesh_that_hangs_by_one_edge_keeps_its_shape(model):
+    added = model.add([(5, 1000), *(1000 + grid(64)).tolist()])
+    assert gf.score(added)["stress"] < 0.05
+    assert distance(model.layout, 5, 1000) < 2.1
+
+
+def test_a_known_edge_keeps_its_weight():
+    model = gf.fit([("a", "b", 1.0), ("b", "c", 2.0)], steps=2)
+    for batch in ([("a", "b", 1.0)], [("b", "a", 7.0)], [("c", "b")]):
+        model.add(batch)
+    assert model.layout.graph.weights.tolist() == [1, 1, 2, 2]
+
+
+def test_lengths_are_never_dropped_silently(fitted):
+    graph = nx.path_graph(8)
+    nx.set_edge_attributes(graph, 5, "km")
+    model = gf.fit(graph, length="km", steps=2)
+    with pytest.raises(gf.GraphfieldError, match="read without"):
+        model.place(gf.read_graph(graph))
+    with pytest.raises(gf.GraphfieldError, match="fitted without lengths"):
+        fitted.place(graph, length="km")
+    assert model.place(nx.path_graph(9), length=None).nodes[-1] == 8
+
+
+def test_a_weight_column_may_change_to_another_usual_name(file):
+    model = gf.fit(file("from,to,value\n1,2,4\n2,3,5\n"), steps=2)
+    assert model.place(file("source,target,weight\n3,4,9\n")).graph.weights.tolist() == [9, 9]
+    assert model.place(file("3,4\n")).nodes == [3, 4]
+
+
+def test_networkx_s_views_count_as_sets(model):
+    graph = nx.Graph([(0, "a")])
+    assert model.add(graph.edges).nodes == ["a"]
+    pinned = gf.layout(graph.edges, init=[[0, 0], [3, 4]], fixed=graph.nodes)
+    assert pinned.positions.tolist() == [[0, 0], [3, 4]]
+
+
+def test_a_list_of_small_edge_lists_is_not_taken_for_edges():
+    assert gf.fit([[(0, 1), (1, 2)], [(0, 1), (1, 2), (2, 0)]], steps=2).layout.graph.n_edges == 5
+    with pytest.raises(gf.GraphfieldError, match="cannot tell"):
+        gf.fit([[(0, 1), (1, 2)], [(0, 1), (1, 3)]])

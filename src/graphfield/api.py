@@ -1,6 +1,6 @@
 """The public functions: they check what the caller gave, and hand it to the layers below."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -14,6 +14,7 @@ from graphfield.graph import Graph, id_at
 from graphfield.io.columns import Choices
 from graphfield.io.load import load_graph
 from graphfield.io.node_values import labels_for, nodes_among, positions_for, sizes_for
+from graphfield.io.objects import is_dict
 from graphfield.io.text import PathLike
 from graphfield.pipeline.methods import choose_solver, method_options
 from graphfield.pipeline.run import lay_out
@@ -92,10 +93,7 @@ def layout(
     """
     _check_run(dim, seed, device, client)
     if isinstance(method, str) and method in FIELD_METHODS:
-        if init is not None or fixed is not None:
-            raise GraphfieldError(
-                f"{method} takes no init or fixed; to keep a map, use fit and then place"
-            )
+        options |= {"init": init, "fixed": fixed}
         options |= {"weight": weight, "length": length, "threads": threads, "progress": progress}
         drawing = fit(graph, method, dim=dim, seed=seed, **options).layout
         with use_threads(threads):
@@ -169,6 +167,11 @@ def fit(
     """
     _check_run(dim, seed, device, None)
     check_choice("the method of a fit", method, FIELD_METHODS)
+    init, fixed = options.pop("init", None), options.pop("fixed", None)
+    if init is not None or fixed is not None:
+        raise GraphfieldError(
+            f"{method} takes no init or fixed; to keep a map, use fit and then place"
+        )
     checked = method_options(method, options)
     with needing_extra("neural", method):
         from graphfield.fields.session import torch_session
@@ -206,7 +209,7 @@ def _start(graph: Graph, init: Any, fixed: Any, dim: int) -> tuple[Array | None,
     if fixed is None:
         return given, np.zeros(graph.n_nodes, bool)
     pinned = nodes_among(graph, fixed, "fixed")
-    if isinstance(fixed, Mapping):
+    if is_dict(fixed):
         pins = positions_for(graph, fixed, "fixed", dim)
         given = pins if given is None else np.where(pinned[:, None], pins, given)
     unplaced = pinned if given is None else pinned & np.isnan(given[:, 0])

@@ -172,8 +172,8 @@ def _numbers(values: list[Any], name: Any) -> Array:
 
 
 def _graph_of(table: EdgeTable, values: Array, role: str) -> Graph:
-    roles = (role, None) if role == "weight" else (None, role)
-    return assemble(replace(table, attributes={role: values}), *roles, {}, keep=False)
+    weight, length = (role, None) if role == "weight" else (None, role)
+    return assemble(replace(table, attributes={role: values}), weight, length, {}, keep=False)
 
 
 def _rescaled(positions: Array, scale: Any) -> Array:

@@ -81,6 +81,8 @@ class Outputs:
 
 
 def check_output(path: str, others: Iterable[str]) -> None:
+    if path == "-":
+        raise GraphfieldError("a model cannot go to standard output; name a file")
     target = check_destination(path)
     for other in (Path(name).expanduser() for name in others):
         if (

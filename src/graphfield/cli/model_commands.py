@@ -1,11 +1,12 @@
 """The commands that fit a Fling model and use one."""
 
 import time
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
 import graphfield as gf
+from graphfield.checks import check_choice
 from graphfield.cli.options import (
     FIELDS,
     OUTPUT,
@@ -21,6 +22,7 @@ from graphfield.cli.options import (
     Writing,
 )
 from graphfield.cli.report import say
+from graphfield.fields.options import FIELD_METHODS
 
 
 def fit(
@@ -44,6 +46,7 @@ def fit(
     from graphfield.cli import files
     from graphfield.pipeline.methods import method_options
 
+    check_choice("--method", method, FIELD_METHODS)
     method_options(method, training.given())
     files.check_output(model, graphs)
     outputs = files.Outputs(output or [], writing, *graphs, model)
@@ -93,9 +96,12 @@ def place(
     with files.working(threads, quiet):
         fitted = gf.load_model(model)
         loaded = files.read(graph, reading, quiet, **fitted.attributes)
-        outputs.write((fitted.draw if unseen else fitted.place)(loaded, blend=blend), quiet)
+        roles = zip(("weight", "length"), loaded.chosen, strict=True)
+        named: dict[str, Any] = {role: name for role, name in roles if getattr(reading, role)}
+        drawing = (fitted.draw if unseen else fitted.place)(loaded, blend=blend, **named)
         if save_model:
             added = fitted.add(loaded)
             fitted.save(save_model)
             if not quiet:
                 say(f"wrote {save_model}, with {added.graph.n_nodes:,} new nodes")
+        outputs.write(drawing, quiet)

@@ -16,3 +16,7 @@ PROBES = slice(POTENTIALS.stop, POTENTIALS.stop + N_PROBES * PROBE_DEPTHS)
 # A chart has a row for each landmark: where it lies, and how the distance to it enters the axes.
 CENTRE = 3
 CHART_WIDTH = CENTRE + 1 + N_AXES
+
+
+def has_probes(width: int) -> bool:
+    return width == PROBES.stop

@@ -16,6 +16,7 @@ from graphfield.fields.columns import (
     PROBES,
     REMOTENESS,
     SIZE,
+    has_probes,
 )
 from graphfield.fields.diffusion import RESTART
 from graphfield.fields.features import Charts, degree_feature, potential, refine_starts, visits_of
@@ -34,8 +35,7 @@ def extend_features(
 
     `keys` are those nodes' name keys. No arc joins two components.
     """
-    indptr, indices, values = arcs
-    lengths = np.ones(len(indices)) if values is None else np.array(values)
+    indptr, indices, lengths = arcs.indptr, arcs.indices, arcs.lengths()
     degrees = np.diff(indptr)
     table[order] = 0
     table[order, DISTANCES] = np.inf
@@ -56,7 +56,7 @@ def extend_features(
     for _ in range(_ROUNDS):
         visited[order] = (1 - RESTART) * (means @ visited)
     table[order, POTENTIALS] = potential(visited[order])
-    if table.shape[1] > PROBES.start:
+    if has_probes(table.shape[1]):
         table[order, PROBES.start : PROBES.start + N_PROBES] = normal_draws(keys, 0, N_PROBES)
         for first in range(PROBES.start + N_PROBES, PROBES.stop, N_PROBES):
             table[order, first : first + N_PROBES] = means @ table[:, first - N_PROBES : first]

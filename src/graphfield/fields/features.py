@@ -49,10 +49,6 @@ class Survey(NamedTuple):
     components: Array  # of each node
     charts: Charts
 
-    @property
-    def has_probes(self) -> bool:
-        return bool(self.table.shape[1] > PROBES.start)
-
     def typical_radius(self, nodes: Array) -> float:
         return float(np.median(self.charts.radii[self.components[nodes]])) if len(nodes) else 1.0
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from graphfield.arrays import Array
 from graphfield.errors import GraphfieldError
-from graphfield.fields.columns import DISTANCES, LANDMARKS, SIZE
+from graphfield.fields.columns import DISTANCES, LANDMARKS, SIZE, has_probes
 from graphfield.fields.features import Survey
 from graphfield.fields.learner import Learner
 from graphfield.fields.network import Weights, new_network
@@ -20,7 +20,7 @@ _EXAMPLES = 4096  # rows of features that set the standardisation
 # A network that must serve nodes it has not seen should not lean on faint patterns.
 _DAMPING, _DAMPING_TO_GENERALISE = 0.1, 8.0
 # Outputs are in radii, so on a long graph a slight roughness in them would tangle the edges.
-_DETAILED_RADIUS = 20
+_DETAILED_RADIUS = 25
 _SMALL_SIZE = np.log(LANDMARKS + 0.5)
 
 
@@ -44,8 +44,8 @@ def fit_network(
     examples = survey.table[np.sort(random.permutation(nodes)[:_EXAMPLES])]
     if is_population:
         examples[:, DISTANCES.start :] = 0  # the network is blind to columns that never vary
-    damping = _DAMPING if survey.has_probes or is_population else _DAMPING_TO_GENERALISE
-    detail = min(1, _DETAILED_RADIUS / survey.typical_radius(nodes))
+    damping = _DAMPING if has_probes(examples.shape[1]) or is_population else _DAMPING_TO_GENERALISE
+    detail = min(1, _DETAILED_RADIUS / survey.typical_radius(nodes)) ** 1.5
     weights = new_network(examples, dim, damping, detail, isinstance(options, BlendOptions), random)
     weights["least_size"].fill_(least_size)
     if len(nodes):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from graphfield.arrays import Array, bounds_of
+from graphfield.arrays import Array, bounds_of, per_item
 from graphfield.structure.arcs import Arcs
 from graphfield.structure.distance_table import NO_ROW, distance_table
 
@@ -80,6 +80,11 @@ class Sampler:
             places = rows.companions(known[columns], each, self.random)
         return Pairs(rows.nodes[places], known[columns], table[places].take(columns, axis=1))
 
+    @property
+    def has_many_pivots(self) -> bool:
+        """Whether most nodes are a pivot at some time in a fit."""
+        return self._table_count * _TABLE_PIVOTS >= len(self.pool.nodes)
+
     @cached_property
     def _table_count(self) -> int:
         if len(self.pool.nodes) <= _TABLE_PIVOTS:
@@ -104,9 +109,8 @@ class Sampler:
     @cached_property
     def edges(self) -> Edges:
         """Each edge once. In a fit on a sample, nodes are merged into the nearest sampled one."""
-        indptr, targets, lengths = self.arcs
-        sources = np.repeat(np.arange(len(indptr) - 1, dtype=np.int32), np.diff(indptr))
-        lengths = np.ones(len(targets), np.float32) if lengths is None else lengths
+        sources = per_item(np.arange(len(self.components), dtype=np.int32), self.arcs.indptr)
+        targets, lengths = self.arcs.indices, self.arcs.lengths()
         if len(self.pool.nodes) < np.count_nonzero(self.is_involved):
             sources, targets, lengths = _between_cells(self.arcs, sources, lengths, self.pool.nodes)
         once = (sources < targets) & self.is_involved[sources]

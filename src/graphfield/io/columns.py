@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from numbers import Integral
 from typing import Any
 
 from graphfield.errors import GraphfieldError
@@ -10,6 +11,19 @@ from graphfield.io.delimited.header import numbered_ends, plain, worded_ends
 DEFAULT_WEIGHT = "weight"
 IGNORE_WEIGHTS = "; to ignore weights, pass weight=None or --no-weights"
 _WEIGHT_NAMES = ("weight", "weights", "edgeweight", "value", "strength", "combinedscore")
+
+
+class Preferred(str):
+    """The name of a weight that, like the default, need not be there."""
+
+
+def usual_weight(name: Hashable) -> Hashable:
+    """A column that would be found by itself may have another of the usual names next time."""
+    return name if name is None or _default_weight([name]) is None else Preferred(name)
+
+
+def is_optional(weight: Hashable) -> bool:
+    return weight == DEFAULT_WEIGHT or isinstance(weight, Preferred)
 
 
 @dataclass(frozen=True)
@@ -25,7 +39,7 @@ class Choices:
 
     def __post_init__(self) -> None:
         for role in ("weight", "length", "source", "target"):
-            if not isinstance(name := getattr(self, role), str | int | None) or isinstance(
+            if not isinstance(name := getattr(self, role), str | Integral | None) or isinstance(
                 name, bool
             ):
                 raise GraphfieldError(f"{role} must be the name of an attribute, not {name!r:.60}")
@@ -57,7 +71,7 @@ def choose_columns(names: Sequence[Any], choices: Choices) -> Columns:
 def choose_values(names: Sequence[Any], choices: Choices) -> tuple[int | None, int | None]:
     """The weight and the length. The default weight is used only where present, and not twice."""
     length = None if choices.length is None else find_column(names, choices.length)
-    if choices.weight == DEFAULT_WEIGHT:
+    if is_optional(choices.weight) and choices.weight not in names:
         weight = _default_weight(names)
     else:
         weight = None if choices.weight is None else find_column(names, choices.weight)

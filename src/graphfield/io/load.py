@@ -2,7 +2,7 @@
 
 import dataclasses
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +12,9 @@ from graphfield.errors import GraphfieldError
 from graphfield.graph import Graph
 from graphfield.io import frames, objects, sparse
 from graphfield.io.assembly import assemble
-from graphfield.io.columns import DEFAULT_WEIGHT, Choices, choose_values
+from graphfield.io.columns import Choices, choose_values, is_optional
 from graphfield.io.delimited.edge_list import read_edge_list
+from graphfield.io.objects import is_dict
 
 # Several of these would pass for an edge list, with wrong edges.
 _OTHER_SUFFIXES = {".dot", ".gexf", ".gml", ".graphml", ".gv", ".json", ".mtx", ".parquet", ".xlsx"}
@@ -36,7 +37,7 @@ def load_graph(source: Any, choices: Choices, *, keep: bool = False) -> Graph:
         return objects.from_networkx(source, choices)
     if objects.is_igraph(source):
         return objects.from_igraph(source, choices)
-    if isinstance(source, Iterable) and not isinstance(source, Mapping | bytes):
+    if isinstance(source, Iterable) and not (is_dict(source) or isinstance(source, bytes)):
         return frames.from_pairs(
             source if isinstance(source, np.ndarray) else list(source), choices
         )
@@ -49,7 +50,7 @@ def load_graph(source: Any, choices: Choices, *, keep: bool = False) -> Graph:
 def _chosen_again(graph: Graph, choices: Choices) -> Graph:
     """The defaults leave a graph as it was read."""
     weight, length = graph.chosen
-    asked_weight = weight if choices.weight == DEFAULT_WEIGHT else choices.weight
+    asked_weight = weight if is_optional(choices.weight) else choices.weight
     asked_length = length if choices.length is None else choices.length
     if asked_length == length and asked_weight == weight:
         return graph

@@ -1,6 +1,6 @@
 """Graphs from networkx and igraph. They are known by their methods, so neither is imported."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Set
 from operator import itemgetter
 from typing import Any
 
@@ -8,7 +8,12 @@ import numpy as np
 
 from graphfield.graph import EdgeTable, Graph
 from graphfield.io.assembly import assemble
-from graphfield.io.columns import DEFAULT_WEIGHT, Choices, missing_column
+from graphfield.io.columns import Choices, is_optional, missing_column
+
+
+def is_dict(source: Any) -> bool:
+    """networkx's views of nodes and edges are mappings too, but people mean them as sets."""
+    return isinstance(source, Mapping) and not isinstance(source, Set)
 
 
 def is_networkx(source: Any) -> bool:
@@ -56,7 +61,7 @@ def _with_attributes(
     kind: str,
 ) -> Graph:
     """An edge that lacks an attribute which others have counts 1, as in networkx."""
-    for name in {choices.length} | {choices.weight} - {DEFAULT_WEIGHT}:
+    for name in (choices.length, None if is_optional(choices.weight) else choices.weight):
         if name is not None and name not in names and len(table.sources):
             raise missing_column(name, sorted(names, key=str))
     length = choices.length if choices.length in names else None

@@ -80,7 +80,7 @@ class Directory:
             raise GraphfieldError(f"that is not a node id ({error})") from None
         is_exact = nodes != NO_MATCH
         for at in np.flatnonzero(~is_exact).tolist():
-            text = spelling(asked[at])
+            text = unicodedata.normalize("NFC", str(asked[at]))
             node = self._exact.get(int(text), NO_MATCH) if _INTEGER.fullmatch(text) else NO_MATCH
             nodes[at] = self._exact.get(text, self._spelled.get(text, node))
         return nodes, is_exact

@@ -25,6 +25,14 @@ class EdgeList(NamedTuple):
     def among(self, kept: Array) -> "EdgeList":
         return EdgeList._make(None if column is None else column[kept] for column in self)
 
+    def without_repeats(self) -> "EdgeList":
+        """An edge keeps the values that it first had."""
+        lower, upper = (
+            np.minimum(self.sources, self.targets),
+            np.maximum(self.sources, self.targets),
+        )
+        return self.among(np.unique(lower.astype(np.int64) << 32 | upper, return_index=True)[1])
+
     def renumbered(self, numbers: Array) -> "EdgeList":
         return self._replace(sources=numbers[self.sources], targets=numbers[self.targets])
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from graphfield.arrays import Array
 from graphfield.checks import check_range
-from graphfield.fields.columns import PROBES
+from graphfield.fields.columns import has_probes
 from graphfield.fields.features import Survey, survey
 from graphfield.fields.field import Field
 from graphfield.fields.fitting import fit_network
@@ -48,7 +48,7 @@ def fit_state(
 
 def draw_unseen(graph: Graph, weights: Weights, recipe: Recipe) -> Array:
     parts, keys = list(split(lengths_of(graph, gauge_of(graph)))), name_keys(graph.ids)
-    probe_keys = keys if len(weights["mean"]) == PROBES.stop else None
+    probe_keys = keys if has_probes(len(weights["mean"])) else None
     dim = len(weights["last.bias"])
     surveyed = drive(survey(parts, dim, recipe.key, probe_keys, recipe.is_population), False)
     return _drawn(weights, surveyed, parts, keys, recipe.blend)[1].positions

@@ -8,7 +8,7 @@ from graphfield.runtime.points import ORIGIN, Axes, minus, plus_times, row, set_
 from graphfield.structure.bfs import UNREACHED, flood
 from graphfield.structure.rows import sort_run
 
-_REACH = 2.0  # in edge lengths
+_LEAST, _REACH = 0.7, 2.0  # in edge lengths
 
 
 @kernel
@@ -47,17 +47,24 @@ def _commonest(votes: Array, count: int) -> int:
 
 @kernel
 def tether(
-    indptr: Array, indices: Array, lengths: Array, order: Array, positions: Array, axes: Axes
+    indptr: Array,
+    indices: Array,
+    lengths: Array,
+    order: Array,
+    ways: Array,
+    positions: Array,
+    axes: Axes,
 ) -> None:
     """Draw each node in `order` back to within reach of the neighbours placed before it.
 
-    Features unlike any that the network was trained on could send a node anywhere.
+    Features unlike any that the network was trained on could send a node anywhere. They also
+    put a leaf in the midst of a mesh right on its parent, from where it leaves by its own way.
     """
     is_placed = np.ones(len(positions), np.bool_)
     for node in order:
         is_placed[node] = False
     for node in order:
-        total, count, reach = (0.0, 0.0, 0.0), 0, 0.0
+        total, count, reach, least = (0.0, 0.0, 0.0), 0, 0.0, 0.0
         for arc in range(indptr[node], indptr[node + 1]):
             if is_placed[indices[arc]]:
                 total, count = plus_times(total, 1, row(positions, indices[arc], axes)), count + 1
@@ -65,10 +72,14 @@ def tether(
         for arc in range(indptr[node], indptr[node + 1]):
             if is_placed[indices[arc]]:
                 away = np.sqrt(squared(minus(row(positions, indices[arc], axes), centre)))
-                reach = max(reach, away + _REACH * lengths[arc])
+                reach, least = max(reach, away + _REACH * lengths[arc]), _LEAST * lengths[arc]
         offset = minus(row(positions, node, axes), centre)
-        if squared(offset) > reach**2:
+        distance = np.sqrt(squared(offset))
+        if count == 1 and distance < least:
+            offset = plus_times(offset, least - distance, row(ways, node, axes))
             set_row(
-                positions, node, plus_times(centre, reach / np.sqrt(squared(offset)), offset), axes
+                positions, node, plus_times(centre, least / np.sqrt(squared(offset)), offset), axes
             )
+        elif distance > reach:
+            set_row(positions, node, plus_times(centre, reach / distance, offset), axes)
         is_placed[node] = True

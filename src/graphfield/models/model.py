@@ -1,6 +1,7 @@
 """A fitted map, which new nodes can join."""
 
 import contextlib
+import copy
 import threading
 from collections.abc import Hashable, Iterator
 from typing import Any
@@ -19,7 +20,7 @@ from graphfield.io.text import PathLike
 from graphfield.models.edges import EdgeList, edge_list, graph_of
 from graphfield.models.fitting import draw_unseen
 from graphfield.models.growth import grow
-from graphfield.models.inputs import AS_FITTED, read_like_fitted
+from graphfield.models.inputs import AS_FITTED, fitted_attributes, read_like_fitted
 from graphfield.models.roll import Nodes
 from graphfield.models.state import State
 from graphfield.models.store import write_model
@@ -39,6 +40,9 @@ class Model:
     def __reduce__(self) -> tuple[Any, ...]:
         return Model, (self._state,)
 
+    def __copy__(self) -> "Model":
+        return copy.deepcopy(self)
+
     @contextlib.contextmanager
     def _working(self) -> Iterator[State]:
         with self._lock, use_threads(), torch_session():
@@ -51,7 +55,7 @@ class Model:
     @property
     def attributes(self) -> dict[str, Hashable]:
         """The `weight` and `length` that the fitted graph was read with."""
-        return {"weight": self._state.recipe.weight, "length": self._state.recipe.length}
+        return fitted_attributes(self._state.recipe)
 
     @property
     def layout(self) -> Drawing:

@@ -66,10 +66,8 @@ class Roll:
 
     def graph(self) -> Graph:
         if self._edges:
-            old = edge_list(self._graph)
-            # Turned round, an edge that is given again does not add to its own weight.
-            chunks = [old._replace(sources=old.targets, targets=old.sources), *self._edges]
-            self._graph = graph_of(_joined([self._graph.ids, *self._ids]), EdgeList.join(chunks))
+            edges = EdgeList.join([edge_list(self._graph), *self._edges]).without_repeats()
+            self._graph = graph_of(_joined([self._graph.ids, *self._ids]), edges)
             self._ids, self._edges = [], []
         return self._graph
 

@@ -29,9 +29,11 @@ def _storable(name: Any) -> Any:
         return name
     if isinstance(name, int | np.integer) and not isinstance(name, bool):
         return int(name)
+    if isinstance(name, float) and name.is_integer():  # equal to the int, so it finds the same node
+        return int(name)
     raise GraphfieldError(
         f"a model file holds ids that are ints, strings or tuples of them, not {name!r:.60}; "
-        "relabel the nodes before fitting"
+        "give the model its nodes under such ids"
     )
 
 

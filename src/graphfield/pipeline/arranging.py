@@ -49,7 +49,7 @@ def arrange(pieces: list[Piece], centre: Array | float, own_unit: float | None) 
     If the method has a unit of its own, components keep their proportions to each other.
     """
     callers_edge = _median_edge(pieces, sized=True)
-    own_edge = (_median_edge(pieces, sized=False) or 1.0) if own_unit else 1.0
+    own_edge = max(_median_edge(pieces, sized=False) or 1.0, 1.0) if own_unit else 1.0
     unit = callers_edge or own_edge * (own_unit or 1.0)
     for piece in pieces:
         edges = np.full(len(piece.edges), own_edge) if own_unit else piece.edges

@@ -40,7 +40,7 @@ def lay_out(
         given = yield from part_of(
             _by_components(graph, filler, dim, seed, given, known, {}), 0, done
         )
-    report["repulsion"] = describe(solver.options.theta_for(graph.n_nodes))
+    report["repulsion"] = describe(solver.options.theta_for(graph.n_nodes, dim))
     return (yield from part_of(run_raw(graph, given, pinned, solver.options), done, 1 - done))
 
 

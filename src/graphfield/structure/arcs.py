@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from graphfield.arrays import Array, bounds_of, frozen, per_item
+from graphfield.arrays import Array, bounds_of, frozen
 from graphfield.graph import Graph
 
 _SHORTEST, _LONGEST = 1e-6, 1e6  # of the typical length; keeps squares within float32
@@ -17,6 +17,9 @@ class Arcs(NamedTuple):
     indptr: Array
     indices: Array
     values: Array | None  # None if all are alike
+
+    def lengths(self) -> Array:
+        return frozen(np.ones(len(self.indices))) if self.values is None else self.values
 
 
 class Gauge(NamedTuple):
@@ -66,9 +69,8 @@ def _pulling(graph: Graph, strengths: Array | None, values: Array | None) -> Arc
     return restricted(Arcs(graph.indptr, graph.indices, values), everyone, strengths > 0)
 
 
-def restricted(arcs: Arcs, nodes: Array, kept: Array | None = None) -> Arcs:
-    """The nodes of a mask, numbered anew, with their arcs or the `kept` ones. None may leave."""
-    kept = per_item(nodes, arcs.indptr) if kept is None else kept
+def restricted(arcs: Arcs, nodes: Array, kept: Array) -> Arcs:
+    """The nodes of a mask, numbered anew, and the `kept` arcs, none of which may leave them."""
     indptr = bounds_of(kept)[arcs.indptr[np.append(nodes, True)]]
     indices = (np.cumsum(nodes, dtype=np.int32) - 1)[arcs.indices[kept]]
     values = None if arcs.values is None else frozen(arcs.values[kept])

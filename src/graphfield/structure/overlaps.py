@@ -64,7 +64,7 @@ def _swelling(points: Array, radii: Array) -> float:
 
 
 def _near_pairs(points: Array, radii: Array, pinned: Array, reach: float) -> Array:
-    """Pairs that may be within `reach` times their radii. If any two overlap, some pair here does."""
+    """Pairs that may be within `reach` times their radii. If any overlap, one of these does."""
     classes, pairs = np.floor(2 * np.log2(radii.max() / radii)), []
     for size in np.unique(classes):
         askers = np.flatnonzero(classes >= size)

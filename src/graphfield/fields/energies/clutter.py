@@ -17,13 +17,14 @@ _SEARCHED_EDGES = 200_000
 _SAMPLED = 256  # candidates of each kind in a step on a large graph
 _MARGIN, _ROOM = 0.6, 0.4  # in median edge lengths, as is the blur
 _FIRST_BLUR, _LAST_BLUR = 0.3, 0.1
-_CROSSING = 0.5  # much more can crumple a folded mesh
+_FULL_CROSSING_RADIUS = 14  # at full weight, the term can crumple a large folded mesh
 _CROWDING = 3, 1  # for each kind: the edges that a candidate counts as, in the mean
 
 
 class Clutter:
     def __init__(self, learner: Learner, options: VisOptions) -> None:
         self.learner, self.options, self.due = learner, options, 0
+        self.crossing_weight = learner.paced(options.crossings, _FULL_CROSSING_RADIUS)
         self.is_whole = len(learner.nodes) <= WHOLE_GRAPH_NODES
 
     def next_nodes(self) -> Array:
@@ -66,9 +67,7 @@ class Clutter:
         )
         weight = self.options.clearance * self._weight(0)
         clearance(points, triples, room, weight, gradient, axes_of(points))
-        crossings(
-            points, quads, blur, _CROSSING * self.options.crossings * self._weight(1), gradient
-        )
+        crossings(points, quads, blur, self.crossing_weight * self._weight(1), gradient)
         return torch.sum(drawn * self.learner.tensor(gradient))
 
     def _weight(self, kind: int) -> float:

@@ -15,6 +15,7 @@ _PIVOTS, _NODES_PER_PIVOT, _EDGES = 128, 2, 32
 _EDGE_SHARE = 0.002
 _STEPS_BY_NODES = (10_000, 300_000), (360, 1200)
 _RATE, _FULL_RATE_RADIUS = 5e-3, 300
+_FIRST_FLOOR, _LAST_FLOOR = 1.0, 0.1
 _TINY = 1e-8
 
 
@@ -22,7 +23,7 @@ class Minibatch(NamedTuple):
     """What an energy is given at each step. Positions are (count, dim), in edge lengths."""
 
     nodes: Tensor
-    pivots: Tensor  # held still
+    pivots: Tensor
     distances: Tensor  # (nodes, pivots) in the graph; 0 marks a pair to leave out
     sources: Tensor
     targets: Tensor
@@ -37,23 +38,28 @@ def minibatch(learner: Learner, done: float, blend: Tensor | None = None) -> Min
     groups = pairs.nodes, pairs.pivots, links.sources, links.targets
     nodes, pivots, sources, targets = learner.draw(*groups, blend=blend)
     distances, lengths, indices = map(learner.tensor, (pairs.distances, links.lengths, pairs.nodes))
-    # A network that could move its few pivots would learn to throw them clear of the rest.
-    return Minibatch(nodes, pivots.detach(), distances, sources, targets, lengths, indices, done)
+    if not learner.sampler.has_many_pivots:
+        pivots = pivots.detach()  # or the network would learn to throw those few clear of the rest
+    return Minibatch(nodes, pivots, distances, sources, targets, lengths, indices, done)
 
 
 def stress(batch: Minibatch) -> Tensor:
-    """The mean of ((s·d - h) / h)², at the best scale s, which is held constant in the gradient."""
-    counted = batch.distances.sign()
+    """The mean of ((s·d - h) / h)², at the best scale s, which is held constant in the gradient.
+
+    Very short distances count less, above all at first: they would drown out all the others.
+    """
+    floor = _FIRST_FLOOR * (_LAST_FLOOR / _FIRST_FLOOR) ** batch.done
+    counted, units = batch.distances.sign(), batch.distances.clamp_min(floor)
     # Each node counts alike, though one in a small component has few pivots.
     shares = counted / (counted.sum(dim=1, keepdim=True).clamp_min(1) * len(counted))
-    drawn = (squared_distances(batch.nodes, batch.pivots) + _TINY).sqrt()
-    ratios = drawn / (batch.distances + (1 - counted))
-    edges = torch.linalg.vector_norm(batch.sources - batch.targets, dim=-1) / batch.lengths
+    drawn = (squared_distances(batch.nodes, batch.pivots) + _TINY).sqrt() / units
+    wanted = batch.distances / units
     with torch.no_grad():
-        weighted = shares * ratios
-        scale = weighted.sum((-2, -1)) / ((weighted * ratios).sum((-2, -1)) + _TINY)
-    of_pairs = (shares * (scale[..., None, None] * ratios - 1).square()).sum((-2, -1))
-    of_edges = (scale[..., None] * edges - 1).square().mean(-1)
+        weighted = shares * drawn
+        scale = (weighted * wanted).sum((-2, -1)) / ((weighted * drawn).sum((-2, -1)) + _TINY)
+    of_pairs = (shares * (scale[..., None, None] * drawn - wanted).square()).sum((-2, -1))
+    edges = scale[..., None] * torch.linalg.vector_norm(batch.sources - batch.targets, dim=-1)
+    of_edges = ((edges - batch.lengths) / batch.lengths.clamp_min(floor)).square().mean(-1)
     return torch.lerp(of_pairs, of_edges, _EDGE_SHARE)
 
 

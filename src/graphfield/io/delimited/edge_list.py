@@ -13,11 +13,11 @@ from graphfield.errors import GraphfieldError
 from graphfield.graph import EdgeTable, Graph
 from graphfield.io.assembly import assemble
 from graphfield.io.columns import (
-    DEFAULT_WEIGHT,
     IGNORE_WEIGHTS,
     Choices,
     Columns,
     choose_columns,
+    is_optional,
     unnamed_columns,
 )
 from graphfield.io.delimited import comments
@@ -69,10 +69,8 @@ def _plan(first: Block, choices: Choices, keep: bool) -> _Plan:
     separator = find_separator(lines)
     if choices.comments is not False:
         lines = comments.without_remarks(lines, separator)
-    chosen = {choices.source, choices.target, choices.weight, choices.length} - {
-        None,
-        DEFAULT_WEIGHT,
-    }
+    weight = None if is_optional(choices.weight) else choices.weight
+    chosen = {choices.source, choices.target, weight, choices.length} - {None}
     asked = {plain(str(name)) for name in chosen if not str(name).isdecimal()}
     top = read_top(lines, separator, choices.header, choices.comments is not False, asked)
     width = len(top.names) if top.names else max([2, *map(len, top.rows)])

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from graphfield.checks import check_range
 
 _EXACT_NODES = 600  # beyond this the tree is faster
-_THETA = 0.9
+_THETAS = {2: 1.1, 3: 0.85}  # by dimension; these keep the error well under 2%
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class FrOptions:
             check_range("theta", self.theta, 0, 1.5)
         check_range("tolerance", self.tolerance, 0, 1e30)
 
-    def theta_for(self, nodes: int) -> float:
+    def theta_for(self, nodes: int, dim: int) -> float:
         if self.theta is not None:
             return float(self.theta)
-        return 0.0 if nodes <= _EXACT_NODES else _THETA
+        return 0.0 if nodes <= _EXACT_NODES else _THETAS[dim]

@@ -20,7 +20,7 @@ def is_raw(options: FrOptions) -> bool:
 
 def run_raw(graph: Graph, positions: Array, pinned: Array, options: FrOptions) -> Run:
     k, n, temperature = float(options.k or 1), graph.n_nodes, options.temperature
-    system = _system(graph, k, options.theta_for(n))
+    system = _system(graph, k, options.theta_for(*positions.shape))
     if options.theta != 0 and system.weights.any():
         system = system._replace(weights=system.weights / system.weights[system.weights > 0].mean())
     if temperature is None:

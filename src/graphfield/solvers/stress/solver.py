@@ -19,6 +19,7 @@ from graphfield.structure.pivots import farthest_first
 _ALL_PAIRS_NODES = 6000
 _TABLE_ENTRIES = 4_000_000  # for the small components that are solved together
 _EPOCHS_BY_NODES = (100, 1000), (100, 40)
+_SPARSE_EPOCHS_BY_NODES = (20_000, 300_000), (150, 40)
 _PIVOTS_BY_NODES = (20_000, 100_000, 400_000, 2_000_000), (1024, 512, 256, 64)
 _START_PIVOTS = 16
 _JITTER = 0.1
@@ -44,10 +45,10 @@ def _solve_share(job: Job, options: StressOptions, edges_are_exact: bool) -> Run
     positions = start * scales
     if job.start is None:
         jitter(positions, _JITTER, job.key)
-    epochs = int(
-        np.interp(largest, *_EPOCHS_BY_NODES) if options.epochs is None else options.epochs
-    )
-    if largest <= (options.pivots or _ALL_PAIRS_NODES):
+    is_sparse = largest > (options.pivots or _ALL_PAIRS_NODES)
+    usual = np.interp(largest, *_SPARSE_EPOCHS_BY_NODES if is_sparse else _EPOCHS_BY_NODES)
+    epochs = int(usual if options.epochs is None else options.epochs)
+    if not is_sparse:
         job.report.setdefault("pairs", "all")
         positions = yield from all_pairs.descend(job, positions, epochs, edges_are_exact)
     else:

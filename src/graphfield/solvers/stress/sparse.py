@@ -48,7 +48,7 @@ def descend(job: Job, positions: Array, epochs: int, count: int) -> Run:
     pivots = np.resize(random.permutation(n)[:count], -(-count // WINDOW) * WINDOW)
     table = distance_table(indptr, indices, job.lengths, pivots[:, None], np.arange(n))
     # A pivot stands for the nodes around it, so it is no nearer to any than most of them are.
-    nears = np.quantile(table[:: 1 + n // _NEAR_SAMPLE], min(1, _SHARE / count), axis=0)
+    nears = np.quantile(table[:: 1 + n // _NEAR_SAMPLE], 1 / count, axis=0)
     nears = np.maximum(nears, 1e-6).astype(np.float32)
     lengths = np.empty(0, np.float32) if job.lengths is None else job.lengths.astype(np.float32)
     mobility = np.ones(n, np.float32) if job.pinned is None else np.float32(~job.pinned)
@@ -60,15 +60,12 @@ def descend(job: Job, positions: Array, epochs: int, count: int) -> Run:
         marks[: job.dim] = positions[pivots[first : first + WINDOW]].T
         marks[_NEAR] = nears[first : first + WINDOW]
         window = Window(marks, first, np.float32(n / WINDOW))
-        rate = np.float32(_LAST_RATE + (first_rate - _LAST_RATE) * (1 - step / steps) ** _POWER)
+        rate = np.float32(_LAST_RATE + (first_rate - _LAST_RATE) * (1 - step / steps))
         task = indptr, indices, lengths, table, window, rate, mobility, positions, moved
         run_bundles(_move, cuts, *task, axes_of(positions))
         positions, moved = moved, positions
         yield (step + 1) / steps
     return positions
-
-
-_SHARE, _POWER = 1, 1
 
 
 @inline
