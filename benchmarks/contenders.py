@@ -86,11 +86,15 @@ def _fa2(matrix):
     return lambda: ForceAtlas2(verbose=False).forceatlas2(matrix.astype(float), iterations=200)
 
 
-def _networkx_spring(matrix):
+def _networkx_style(module, function, matrix, **options):
     import networkx as nx
 
-    graph = nx.from_scipy_sparse_array(matrix)
-    return lambda: list(nx.spring_layout(graph, seed=0).values())
+    graph, layout = (
+        nx.from_scipy_sparse_array(matrix),
+        getattr(importlib.import_module(module), function),
+    )
+    layout(graph if module != "networkx" else nx.path_graph(3))  # loads what it needs
+    return lambda: list(layout(graph, **options).values())
 
 
 def _s_gd2(matrix):
@@ -108,6 +112,7 @@ CONTENDERS = {
     "snap-tfdp": ours("snap-tfdp"),
     "snap-tfdp-fast": ours("snap-tfdp", effort="fast"),
     "snap-baseline": Contender(_snap_baseline),
+    **{method: ours(method) for method in ("fr", "stress", "pivot-mds", "landmark-mds")},
     "fling-stress": ours("fling-stress", "torch"),
     "fling": ours("fling", "torch"),
     "fling-vis": ours("fling-vis", "torch"),
@@ -117,6 +122,17 @@ CONTENDERS = {
     "sfdp": Contender(_sfdp, "sfdp", 30_000),
     "igraph-fr": Contender(_igraph_fr, "igraph", 30_000),
     "fa2": Contender(_fa2, "fa2", 5000),
-    "networkx-spring": Contender(_networkx_spring, "networkx", 3000),
+    **{
+        f"{owner}-{name}": Contender(
+            functools.partial(_networkx_style, module, f"{name}_layout", **options),
+            "networkx",
+            most,
+        )
+        for name, options in [("spring", {"seed": 0}), ("kamada_kawai", {})]
+        for owner, module, most in [
+            ("drop-in", "graphfield.networkx", 400_000),
+            ("networkx", "networkx", 3000),
+        ]
+    },
     "s_gd2": Contender(_s_gd2, "s_gd2", 30_000),
 }

@@ -72,8 +72,8 @@ def test_the_far_field_predicts_exact_sums_at_nodes_that_were_never_anchors():
 
 def test_the_second_phase_of_vis_removes_clutter():
     edges = np.vstack([tree(400), np.random.default_rng(1).integers(400, size=(40, 2))])
-    tidy = gf.score(gf.layout(edges, "fling-vis", steps=400))
-    plain = gf.score(gf.layout(edges, "fling-vis", steps=400, clearance=0, crossings=0))
+    tidy = gf.score(gf.layout(edges, "fling-vis"))
+    plain = gf.score(gf.layout(edges, "fling-vis", clearance=0, crossings=0))
     assert tidy["crossings"] < 0.9 * plain["crossings"]
     assert tidy["occlusion"] < 0.5 * plain["occlusion"]
     assert tidy["np1"] > 0.9 * plain["np1"]

@@ -15,6 +15,7 @@ from graphfield.runtime.hashing import GOLDEN_STEP
 from graphfield.runtime.threads import bundles_by_work, run_bundles, thread_count
 
 _STROKES_PER_PIXEL = 12  # the budget for edges; more would not show
+_INK_PER_PIXEL = 0.15  # long edges fade only as far as is needed to stay under this
 _SAMPLED_EDGES = 4096
 _TONES = 4096
 
@@ -58,7 +59,9 @@ def _pen(scene: Scene) -> Pen:
     limits = np.geomspace(1, 4 * max(scene.width, scene.height), 60)
     strokes = np.minimum(lengths, limits[:, None]).mean(axis=1) * graph.n_edges
     affordable = limits[strokes <= _STROKES_PER_PIXEL * scene.width * scene.height].max(initial=1)
-    fade_length = max(2 * float(np.median(lengths)), 8 * scene.edge_width)
+    inks = np.sqrt(np.minimum(lengths, limits[:, None]) * lengths).mean(axis=1) * graph.n_edges
+    uncluttered = limits[inks * scene.edge_width <= _INK_PER_PIXEL * scene.width * scene.height]
+    fade_length = uncluttered.max(initial=max(2 * np.median(lengths), 8 * scene.edge_width))
     return Pen._make(np.array([scene.edge_width, fade_length, affordable], np.float32))
 
 

@@ -16,6 +16,7 @@ _SMALLEST = 1e-3  # of the largest radius; bounds the number of classes
 _ROOMY, _ROOMY_SHARE = 0.4, 0.6  # swelling stops when this share of nodes is at most this crowded
 _PUSH_ROUNDS, _SWEEPS = 60, 8
 _SLACK, _FORESIGHT, _OVERSHOOT = 1.03, 1.3, 1.6
+_HEAP_NODES = 100
 _JUMP_GROWTH = 1.1
 
 
@@ -29,7 +30,7 @@ def part_overlaps(
     if not _overlapping(positions, radii, _near_pairs(positions, radii, pinned, 1)).any():
         return positions
     points = positions * (_swelling(positions, radii) if may_swell else 1)
-    points += random.normal(size=points.shape) * (1e-3 * radii * ~pinned)[:, None]
+    points += random.normal(size=points.shape) * (_scatter(points, radii) * ~pinned)[:, None]
     mobility = ~pinned / (radii / radii.max()) ** 2
     for done in range(_PUSH_ROUNDS):
         pairs = _near_pairs(points, radii, pinned, _FORESIGHT)
@@ -61,6 +62,15 @@ def _swelling(points: Array, radii: Array) -> float:
     if not apart.any():
         return 1.0
     return max(1.0, float(np.quantile(needed[apart] / distances[apart, -1], _ROOMY_SHARE)))
+
+
+def _scatter(points: Array, radii: Array) -> Array:
+    """How far to shake each node: very little, or enough to open a heap that pushes never would."""
+    cells = np.floor(points / np.median(radii))
+    heaps, sizes = np.unique(cells, axis=0, return_inverse=True, return_counts=True)[1:]
+    dim, heaps = points.shape[1], heaps.ravel()
+    widths = np.bincount(heaps, radii**dim) ** (1 / dim)
+    return np.where(sizes[heaps] > _HEAP_NODES, widths[heaps], 1e-3 * radii)
 
 
 def _near_pairs(points: Array, radii: Array, pinned: Array, reach: float) -> Array:

@@ -17,7 +17,7 @@ _SEARCHED_EDGES = 200_000
 _SAMPLED = 256  # candidates of each kind in a step on a large graph
 _MARGIN, _ROOM = 0.6, 0.4  # in median edge lengths, as is the blur
 _FIRST_BLUR, _LAST_BLUR = 0.3, 0.1
-_FULL_CROSSING_RADIUS = 14  # at full weight, the term can crumple a large folded mesh
+_FULL_CROSSING_RADIUS = 20  # at full weight, the term can crumple a large folded mesh
 _CROWDING = 3, 1  # for each kind: the edges that a candidate counts as, in the mean
 
 

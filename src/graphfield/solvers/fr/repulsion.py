@@ -34,7 +34,7 @@ from graphfield.solvers.fr.tree import (
 
 _TOUCHING = np.float32(1e-30)  # a squared distance whose reciprocal could overflow
 _LANES = 32  # sources are padded to a multiple of this, so that no scalar loop is left over
-_ROUNDS_PER_SORT = 4
+_MOST_SMEAR = 1.15  # leaves may widen this much before the tree is sorted again
 _TREE_SOURCES = 500  # that a node typically meets
 
 
@@ -42,7 +42,7 @@ class Repulsion:
     """The sum of mass · offset / d² over the other nodes."""
 
     def __init__(self, bounds: Array, masses: Array, theta: float) -> None:
-        self.masses, self.theta, self.calls = masses, theta, 0
+        self.masses, self.theta, self.spread = masses, theta, 0.0
         self.forest, self.largest = new_forest(bounds, masses.dtype), int(np.diff(bounds).max())
         self.table = np.zeros((4, len(masses)), masses.dtype)
         sources = min(self.largest, _TREE_SOURCES / theta**2) if theta > 0.01 else self.largest
@@ -52,14 +52,19 @@ class Repulsion:
 
     def fill(self, positions: Array, pushes: Array) -> None:
         forest, axes = self.forest, axes_of(positions)
-        if self.calls == 0 or (self.theta and self.calls % _ROUNDS_PER_SORT == 0):
+        if not self.spread or self._refit(positions) > _MOST_SMEAR * self.spread:
             run_bundles(sort_trees, self.tree_cuts, forest, positions)
-        self.calls += 1
-        _tabulate(forest.order, positions, self.masses, self.table, axes)
-        if self.theta:
-            run_bundles(fit_cells, self.tree_cuts, forest, self.table)
+            self.spread = self._refit(positions)
         task = forest, self.table, self.theta, self.largest, pushes, axes
         run_bundles(_push_leaves, self.leaf_cuts, *task)
+
+    def _refit(self, positions: Array) -> float:
+        """Returns a measure of how wide the leaves are."""
+        _tabulate(self.forest.order, positions, self.masses, self.table, axes_of(positions))
+        if not self.theta:
+            return 1.0
+        run_bundles(fit_cells, self.tree_cuts, self.forest, self.table)
+        return float(np.sqrt(self.forest.cells[self.forest.leaves[::4, 1], RADIUS]).sum() ** 2)
 
 
 @kernel

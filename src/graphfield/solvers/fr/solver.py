@@ -14,7 +14,7 @@ from graphfield.structure.batch import Batch
 from graphfield.structure.coarsening import coarsen
 from graphfield.structure.jitter import jitter
 
-_ROUNDS_BY_NODES = (100, 1000, 20_000), (200, 50, 50)
+_ROUNDS_BY_NODES = (100, 1000, 20_000), (200, 90, 50)
 _COARSE_ROUNDS = 30
 _FIRST_TEMPERATURE, _COARSE_TEMPERATURE = 0.6, 0.8  # in typical edges
 _JITTER = 0.05
@@ -63,7 +63,7 @@ def _settle(job: Job, level: Batch, masses: Array, positions: Array, options: Fr
         positions = positions * scales[:, None] + offsets * edges[:, None]
     rounds = default_rounds(_largest(level))
     if not is_finest:
-        temperatures, rounds = _COARSE_TEMPERATURE * edges, max(_COARSE_ROUNDS, rounds // 3)
+        temperatures, rounds = _COARSE_TEMPERATURE * edges, max(_COARSE_ROUNDS, rounds // 2)
     elif options.temperature is None:
         temperatures = _FIRST_TEMPERATURE * edges
     else:

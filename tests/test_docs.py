@@ -1,0 +1,30 @@
+"""The manual's Python examples run, and its links lead somewhere."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from benchmarks.graphs import mesh
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+EXAMPLE = re.compile(r"```python\n(.*?)```", re.DOTALL)
+
+
+@pytest.mark.parametrize(
+    "page", [p for p in PAGES if EXAMPLE.search(p.read_text("utf-8"))], ids=lambda p: p.stem
+)
+def test_the_examples_run(page, file, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    rows = "source,target\n" + "".join(f"n{u},n{v}\n" for u, v in mesh(80))
+    file(rows, "edges.csv"), file(rows + "n0,new\n", "grown.csv")
+    names = {}
+    exec("\n".join(EXAMPLE.findall(page.read_text("utf-8"))), names)
+    assert {"drawing", "positions", "after"} & names.keys()
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_links_lead_somewhere(page):
+    links = re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8"))
+    assert [link for link in links if not (page.parent / link).exists()] == []
