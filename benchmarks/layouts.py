@@ -28,6 +28,7 @@ def main() -> None:
     parser.add_argument("graphs", nargs="+", help="folders, files, or shapes such as grid:10000")
     parser.add_argument("--only", nargs="+", choices=CONTENDERS, help="ratios are to the first")
     parser.add_argument("--scores", nargs="+", default=["stress", "np1", "np2", "silhouette"])
+    parser.add_argument("--nodes", nargs=2, type=int, default=[0, 2**31], help="least and most")
     parser.add_argument("--patient", action="store_true", help="run slow peers on large graphs")
     asked = parser.parse_args()
     names = [name for name in asked.only or CONTENDERS if CONTENDERS[name].is_installed()]
@@ -37,6 +38,8 @@ def main() -> None:
         store = Path(folder, "graph")
         for graph in (graph for name in asked.graphs for graph in graphs_in(name)):
             nodes, edges = in_new_process(worker.prepare, graph, store)
+            if not asked.nodes[0] <= nodes <= asked.nodes[1]:
+                continue
             first = None
             for name in names:
                 most = nodes if asked.patient else CONTENDERS[name].most_nodes

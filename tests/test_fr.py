@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import graphfield as gf
-from benchmarks.graphs import blocks, clique, grid, mesh, path
+from benchmarks.graphs import blocks, clique, grid, mesh, path, star
 
 
 class Case(NamedTuple):
@@ -135,3 +135,8 @@ def test_a_tolerance_ends_the_run_early():
     reports = []
     Case(path(2), np.array([[0, 0], [1.0, 0]]), 1).run(tolerance=1e-4, progress=reports.append)
     assert len(reports) == 2
+
+
+def test_a_large_star_is_a_disc_and_not_a_ring():
+    lengths = edge_lengths(gf.layout(star(20_000), "fr"))
+    assert np.median(lengths) < 0.9 * lengths.max()

@@ -5,6 +5,7 @@ import inspect
 import networkx as nx
 import numpy as np
 import pytest
+from helpers import least_gap
 from networkx.drawing.tests import test_layout as theirs
 
 from graphfield import networkx as ours
@@ -104,3 +105,18 @@ def test_no_iterations_only_rescale_the_start():
         np.testing.assert_allclose(
             ours.spring_layout(graph, pos=start, iterations=0)[node], position
         )
+
+
+@pytest.mark.parametrize("layout", BOTH)
+def test_components_part_even_from_a_mixed_up_start(layout):
+    graph = nx.disjoint_union(nx.grid_2d_graph(6, 6), nx.path_graph(2))
+    positions = layout(graph, pos=nx.random_layout(graph, seed=1))
+    assert gap(positions, 36, 37) < 2 * gap(positions, 0, 1)
+    assert min(gap(positions, 36, node) for node in range(36)) > gap(positions, 0, 1)
+
+
+def test_a_larger_k_parts_crowded_nodes():
+    def least(k):
+        return least_gap(list(ours.spring_layout(nx.les_miserables_graph(), k, seed=0).values()))
+
+    assert least(1) > 2 * least(None)

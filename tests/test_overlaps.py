@@ -62,8 +62,13 @@ def test_bad_sizes_are_refused(bad):
 
 
 def test_the_command_reads_sizes_from_a_file(file, tmp_path):
-    graph, sizes = file("1,2\n"), file("id,size\n1,10\n2,4\n", "sizes.csv")
+    graph, sizes = file("1,2\n"), file("id;x;size\n1;0;9,5\n2;0;4,5\n", "sizes.csv")
     assert (
         run(["layout", str(graph), "--node-sizes", str(sizes), "-o", str(tmp_path / "o.csv")]) == 0
     )
     assert least_gap(gf.drawing_of(graph, tmp_path / "o.csv").positions) >= 7
+
+
+def test_a_crowded_drawing_swells_where_it_is():
+    far = gf.drawing_of(grid(100), gf.layout(grid(100)).positions + 1e6)
+    assert np.abs(gf.remove_overlaps(far, 3).positions.mean(axis=0) - 1e6).max() < 3

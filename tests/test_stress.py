@@ -56,3 +56,15 @@ def test_one_pin_keeps_the_unit():
         np.column_stack([path(9), np.full(8, 7)]), "stress", length=3, fixed={0: (5, 5)}
     )
     np.testing.assert_allclose(edge_lengths(drawing), 7, rtol=0.02)
+
+
+@pytest.mark.parametrize("method", ["stress", "pivot-mds"])
+def test_a_component_without_a_start_takes_the_unit_of_those_with_one(method):
+    drawing = gf.layout([(0, 1, 1), (2, 3, 100)], method, length=3, init={0: (0, 0), 1: (2, 0)})
+    np.testing.assert_allclose(edge_lengths(drawing), [2, 200], rtol=0.01)
+
+
+def test_pivots_cope_with_very_uneven_lengths():
+    edges = np.column_stack([tree(2000), np.random.default_rng(0).lognormal(0, 2, 1999)])
+    whole, sparse = (gf.layout(edges, "stress", length=3, pivots=p) for p in (2000, 512))
+    assert stress(sparse) < 1.2 * stress(whole)

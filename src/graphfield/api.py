@@ -1,7 +1,7 @@
 """The public functions: they check what the caller gave, and hand it to the layers below."""
 
 from collections.abc import Hashable, Iterable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
@@ -125,7 +125,8 @@ def remove_overlaps(
     """
     _check_drawing(drawing, "remove_overlaps")
     with use_threads():
-        pinned = nodes_among(drawing.graph, () if fixed is None else fixed, "fixed")
+        given, pinned = _start(drawing.graph, drawing.positions, fixed, drawing.positions.shape[1])
+        drawing = Drawing(drawing.graph, cast(Array, given), drawing.report)
         return _parted(drawing, sizes_for(drawing.graph, sizes), pinned, not pinned.any(), progress)
 
 

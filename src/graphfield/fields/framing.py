@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from graphfield.arrays import Array, run_means
+from graphfield.arrays import Array
 from graphfield.fields.features import Survey
 from graphfield.fields.network import Weights, evaluate, is_blended
 from graphfield.structure.batch import Batch, Part
 from graphfield.structure.packing import box_shifts
-from graphfield.structure.scale import corners, edge_lengths
+from graphfield.structure.scale import corners, edge_lengths, log_lengths
 
 _BLEND_KNOTS = 9
 
@@ -58,13 +58,6 @@ def _typical_edges(batch: Batch, points: Array) -> Array:
 
 def _wanted_edges(parts: list[Part]) -> Array:
     """Each component's typical edge length, over that of the whole graph."""
-    logs, counts = [], []
-    for part in parts:
-        arc_bounds = part.batch.indptr[part.batch.bounds]
-        counts.append(np.diff(arc_bounds))
-        if part.values is None or not len(part.values):
-            logs.append(np.zeros(len(counts[-1])))
-        else:
-            logs.append(run_means(np.log(part.values), arc_bounds))
-    means, arcs = np.concatenate(logs), np.concatenate(counts)
+    means = np.concatenate([log_lengths(part.batch, part.values) for part in parts])
+    arcs = np.concatenate([np.diff(part.batch.indptr[part.batch.bounds]) for part in parts])
     return np.asarray(np.exp(means - means @ arcs / max(arcs.sum(), 1)))

@@ -11,7 +11,7 @@ import numpy as np
 from graphfield.arrays import Array
 from graphfield.errors import GraphfieldError
 from graphfield.graph import Graph, Ids, id_at
-from graphfield.io.delimited.header import plain
+from graphfield.io.delimited.header import is_number, plain
 from graphfield.io.delimited.node_table import NodeTable
 from graphfield.io.positions_csv import read_csv
 from graphfield.io.positions_json import read_json
@@ -112,7 +112,11 @@ def sizes_for(graph: Graph, given: Any) -> Array:
     """One size for all, or sizes given in any of the ways of labels. A node left out is a point."""
     if isinstance(given, Real):
         given = np.full(graph.n_nodes, given)
-    ids, values = _ids_and_values(given, "sizes")
+    ids, values = (
+        _read_sizes(given)
+        if isinstance(given, str | os.PathLike)
+        else _ids_and_values(given, "sizes")
+    )
     try:
         sizes = np.array(values, float).reshape(len(values))
     except (TypeError, ValueError, OverflowError) as error:
@@ -124,9 +128,9 @@ def sizes_for(graph: Graph, given: Any) -> Array:
 
 def _ids_and_values(given: Any, what: str) -> tuple[Ids | None, list[Any]]:
     if isinstance(given, str | os.PathLike):
-        return _read_values(given, what.removesuffix("s"))
-    if hasattr(given, "items"):
-        by_id = dict(given.items())
+        return _read_labels(given)
+    if hasattr(given, "items") or type(given).__name__.endswith("DegreeView"):
+        by_id = dict(given.items() if hasattr(given, "items") else given)
         return list(by_id), list(by_id.values())
     if isinstance(given, Iterable):
         return None, given.tolist() if isinstance(given, np.ndarray) else list(given)
@@ -144,10 +148,21 @@ def _in_node_order(graph: Graph, ids: Ids | None, values: Array, missing: int, w
     return result
 
 
-def _read_values(path: str | os.PathLike[str], name: str) -> tuple[Ids | None, list[Any]]:
-    table = NodeTable(path, bool, lambda cells: plain(cells[0]) in ("id", "node", name))
+def _read_labels(path: str | os.PathLike[str]) -> tuple[Ids | None, list[Any]]:
+    table = NodeTable(path, bool, lambda cells: plain(cells[0]) in ("id", "node", "label"))
     if table.width == 1:
         labels = table.read(0, [], lambda _: None)[0]
         return None, list(labels)
     ids, blocks = table.read(0, [1], lambda cells: cells.columns[1].to_pylist())
     return ids, [label for block in blocks for label in block]
+
+
+def _read_sizes(path: str | os.PathLike[str]) -> tuple[Ids | None, list[Any]]:
+    table = NodeTable(path, lambda cells: len(cells) > 1, lambda cells: not is_number(cells[-1]))
+    names = [plain(name) for name in table.names or []]
+    if table.width != 2 and "size" not in names:
+        raise GraphfieldError(f"{path} must have two columns, id and size, or a column named size")
+    at = names.index("size") if "size" in names else 1
+    id_column = names.index("id") if "id" in names else int(at == 0)
+    ids, blocks = table.read(id_column, [at], lambda cells: cells.numbers(at, "size"))
+    return ids, np.concatenate(blocks).tolist()

@@ -22,6 +22,7 @@ class Piece:
     placed: Array  # whether the caller said where it goes
     sized: Array  # whether the caller's positions also set its scale
     anchors: Array  # the point that stays put when it is scaled
+    true_edges: Array | None = None  # a typical given length, for a method that matches them
 
     @staticmethod
     def solve_free(job: Job, solver: Solver) -> Generator[float, None, "Piece"]:
@@ -48,8 +49,15 @@ def arrange(pieces: list[Piece], centre: Array | float, own_unit: float | None) 
 
     If the method has a unit of its own, components keep their proportions to each other.
     """
-    callers_edge = _median_edge(pieces, sized=True)
-    own_edge = max(_median_edge(pieces, sized=False) or 1.0, 1.0) if own_unit else 1.0
+    drawn, true = (
+        [p.edges for p in pieces],
+        [p.true_edges for p in pieces if p.true_edges is not None],
+    )
+    callers_edge = _median(pieces, drawn, sized=True)
+    if true:
+        own_edge = _median(pieces, true, sized=callers_edge is not None) or 1.0
+    else:
+        own_edge = (own_unit and _median(pieces, drawn, sized=False)) or 1.0
     unit = callers_edge or own_edge * (own_unit or 1.0)
     for piece in pieces:
         edges = np.full(len(piece.edges), own_edge) if own_unit else piece.edges
@@ -63,11 +71,10 @@ def arrange(pieces: list[Piece], centre: Array | float, own_unit: float | None) 
     return unit
 
 
-def _median_edge(pieces: list[Piece], sized: bool) -> float | None:
+def _median(pieces: list[Piece], values: list[Array], sized: bool) -> float | None:
     """Over the nodes of the components whose scale the caller did, or did not, set."""
-    edges = np.concatenate(
-        [np.repeat(p.edges, np.diff(p.bounds) * (p.sized == sized)) for p in pieces]
-    )
+    counts = np.concatenate([np.diff(piece.bounds) * (piece.sized == sized) for piece in pieces])
+    edges = np.repeat(np.concatenate(values), counts)
     return float(np.median(edges[edges > 0])) if edges.any() else None
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from graphfield.arrays import Array
+from graphfield.checks import check_range
 from graphfield.graph import Graph
 from graphfield.pipeline.anchoring import solve_anchored
 from graphfield.pipeline.arranging import Piece, arrange
@@ -16,6 +17,7 @@ from graphfield.solvers.job import Job, Run
 from graphfield.structure.arcs import gauge_of, lengths_of, strengths_of
 from graphfield.structure.batch import split, weighted
 from graphfield.structure.jitter import jitter
+from graphfield.structure.scale import log_lengths
 
 _LAST_JITTER = 1e-5  # of an edge; parts nodes that float32 has put on one point
 
@@ -57,6 +59,7 @@ def _by_components(
     own_unit: float | None
     if method.reads_lengths:
         gauge = gauge_of(graph)
+        check_range("the median length", gauge.length, 1e-100, 1e100)
         arcs, own_unit = lengths_of(graph, gauge), gauge.length
     else:
         arcs, own_unit = strengths_of(graph), method.unit(solver.options) if method.unit else None
@@ -72,7 +75,10 @@ def _by_components(
             run = solve_anchored(job, solver, hints[nodes], pinned[nodes])
         else:
             run = Piece.solve_free(job, solver)
-        pieces.append((nodes, (yield from part_of(run, done, share))))
+        piece = yield from part_of(run, done, share)
+        if method.reads_lengths:
+            piece.true_edges = np.exp(log_lengths(batch, lengths)) * (len(batch.indices) > 0)
+        pieces.append((nodes, piece))
         done += share
 
     unit = arrange([piece for _, piece in pieces], centre, own_unit)

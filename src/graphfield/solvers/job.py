@@ -3,6 +3,8 @@
 from collections.abc import Generator
 from dataclasses import dataclass
 
+import numpy as np
+
 from graphfield.arrays import Array
 from graphfield.structure.batch import Batch
 
@@ -22,3 +24,9 @@ class Job:
     #: float32 positions to refine, with edges about one unit long. The result keeps their frame.
     start: Array | None = None
     pinned: Array | None = None
+
+    def mobility(self) -> Array:
+        """1 for a free node and 0 for a pin."""
+        if self.pinned is None:
+            return np.ones(self.batch.n_nodes, np.float32)
+        return (~self.pinned).astype(np.float32)

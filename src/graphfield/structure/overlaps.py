@@ -12,7 +12,8 @@ from graphfield.runtime.threads import thread_count
 
 # More discs of one class, whose radii differ by under √2, cannot be near a node without touching.
 _NEAREST = {2: 16, 3: 44}
-_SMALLEST = 1e-3  # of the largest radius; bounds the number of classes
+_POINT = 1e-3  # of the least radius, for a node that has none
+_MOST_WIDTH = 6  # of the nodes packed tight, beyond which a drawing is not scaled up
 _ROOMY, _ROOMY_SHARE = 0.4, 0.6  # swelling stops when this share of nodes is at most this crowded
 _PUSH_ROUNDS, _SWEEPS = 60, 8
 _SLACK, _FORESIGHT, _OVERSHOOT = 1.03, 1.3, 1.6
@@ -26,10 +27,11 @@ def part_overlaps(
     """Nodes push each other apart. Any that are still wedged in then jump to a free place."""
     if len(radii) < 2 or not radii.any():
         return positions
-    random, radii = np.random.default_rng(key), np.maximum(radii, _SMALLEST * radii.max())
+    random, radii = np.random.default_rng(key), np.maximum(radii, _POINT * radii[radii > 0].min())
     if not _overlapping(positions, radii, _near_pairs(positions, radii, pinned, 1)).any():
         return positions
-    points = positions * (_swelling(positions, radii) if may_swell else 1)
+    offsets = positions - positions.mean(axis=0)
+    points: Array = positions + offsets * (_swelling(offsets, radii) - 1 if may_swell else 0)
     points += random.normal(size=points.shape) * (_scatter(points, radii) * ~pinned)[:, None]
     mobility = ~pinned / (radii / radii.max()) ** 2
     for done in range(_PUSH_ROUNDS):
@@ -61,7 +63,10 @@ def _swelling(points: Array, radii: Array) -> float:
     apart = distances[:, -1] > 1e-3 * np.ptp(points, axis=0).max() / len(points) ** (1 / dim)
     if not apart.any():
         return 1.0
-    return max(1.0, float(np.quantile(needed[apart] / distances[apart, -1], _ROOMY_SHARE)))
+    most = _MOST_WIDTH * (radii**dim).sum() ** (1 / dim) / np.sqrt(dim * np.mean(points**2))
+    return max(
+        1.0, float(min(most, np.quantile(needed[apart] / distances[apart, -1], _ROOMY_SHARE)))
+    )
 
 
 def _scatter(points: Array, radii: Array) -> Array:

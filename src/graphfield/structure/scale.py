@@ -19,6 +19,13 @@ def radii(positions: Array, bounds: Array) -> Array:
     return np.sqrt(run_means(np.einsum("nd,nd->n", offsets, offsets), bounds))
 
 
+def log_lengths(batch: Batch, lengths: Array | None) -> Array:
+    """The mean logarithm of each component's given edge lengths."""
+    if lengths is None or not len(lengths):
+        return np.zeros(len(batch.bounds) - 1)
+    return run_means(np.log(lengths), batch.indptr[batch.bounds])
+
+
 def corners(positions: Array, bounds: Array) -> Array:
     """The lower corner of each component's box, and then the upper."""
     return np.array([end.reduceat(positions, bounds[:-1]) for end in (np.minimum, np.maximum)])

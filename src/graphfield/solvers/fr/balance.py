@@ -8,6 +8,8 @@ from graphfield.runtime.points import Axes, axes_of, minus, row, squared
 from graphfield.runtime.threads import bundles_by_work, run_bundles
 from graphfield.structure.batch import Batch
 
+_LEAST_SHARE = 0.6  # of the length at which equal edges would balance
+
 
 def balance(batch: Batch, masses: Array, positions: Array) -> tuple[Array, Array]:
     """For each component: the factor, and its mean edge length after scaling, both for k = 1.
@@ -34,14 +36,17 @@ def _balance(
     indptr, indices, weights, _, bounds = batch
     for component in range(begin, end):
         first, last = bounds[component], bounds[component + 1]
-        mass = pairs = cubes = lengths = 0.0
+        mass = pairs = cubes = lengths = strength = 0.0
         for node in range(first, last):
             pairs, mass = pairs + mass * masses[node], mass + masses[node]
             for arc in range(np.uint64(indptr[node]), np.uint64(indptr[node + 1])):
                 offset = minus(row(positions, node, axes), row(positions, indices[arc], axes))
                 length = np.float64(np.sqrt(squared(offset)))
-                cubes += (weights[arc] if len(weights) else 1.0) * length**3 / 2
+                weight = (weights[arc] if len(weights) else 1.0) / 2
+                cubes, strength = cubes + weight * length**3, strength + weight
                 lengths += length
         if cubes > 0:
             scales[component] = (pairs / cubes) ** (1 / 3)
             edges[component] = scales[component] * lengths / (indptr[last] - indptr[first])
+        if strength > 0:  # edges that start collapsed will not stay so
+            edges[component] = max(edges[component], _LEAST_SHARE * (pairs / strength) ** (1 / 3))

@@ -21,8 +21,8 @@ def is_raw(options: FrOptions) -> bool:
 def run_raw(graph: Graph, positions: Array, pinned: Array, options: FrOptions) -> Run:
     k, n, temperature = float(options.k or 1), graph.n_nodes, options.temperature
     system = _system(graph, k, options.theta_for(*positions.shape))
-    if options.theta != 0 and system.weights.any():
-        system = system._replace(weights=system.weights / system.weights[system.weights > 0].mean())
+    if options.theta != 0:
+        system = system._replace(weights=system.weights / mean_strength(graph))
     if temperature is None:
         lengths = _arc_lengths(graph, positions)
         edge = float(np.median(lengths)) if len(lengths) else 0.0
@@ -30,6 +30,11 @@ def run_raw(graph: Graph, positions: Array, pinned: Array, options: FrOptions) -
     rounds = default_rounds(n) if options.rounds is None else int(options.rounds)
     temperatures = np.where(pinned, 0.0, temperature)
     return iterate(system, positions.copy(), temperatures, rounds, options.tolerance)
+
+
+def mean_strength(graph: Graph) -> float:
+    weights = _system(graph, 1, 0).weights
+    return float(weights[weights > 0].mean()) if weights.any() else 1.0
 
 
 def forces(graph: Graph, positions: Array, k: float, theta: float) -> Array:

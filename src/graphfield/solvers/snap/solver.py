@@ -43,7 +43,8 @@ def solve(job: Job, options: SnapOptions) -> Run:
     while True:
         level, key = levels.pop(), derive_key(job.key, "level", len(levels))
         jitter(positions, _JITTER, key)
-        run, share = _relax(level, positions, None, stages.pop(), key), works.pop() * per_work
+        free = np.ones(level.n_nodes, np.float32)
+        run, share = _relax(level, positions, free, stages.pop(), key), works.pop() * per_work
         positions = yield from part_of(run, done, share)
         done += share
         if not levels:
@@ -74,17 +75,14 @@ def _refine_start(job: Job, start: Array, options: SnapOptions) -> Run:
     (stage,) = plan([job.batch], options)
     scales = balanced_scales(job.batch, start, stage.last_setting())
     scales = per_item(scales, job.batch.bounds)[:, None]
-    positions = yield from _relax(job.batch, start * scales, job.pinned, stage, job.key)
+    positions = yield from _relax(job.batch, start * scales, job.mobility(), stage, job.key)
     return np.asarray(positions / scales)
 
 
-def _relax(batch: Batch, positions: Array, pinned: Array | None, stage: Stage, key: int) -> Run:
+def _relax(batch: Batch, positions: Array, mobility: Array, stage: Stage, key: int) -> Run:
     """Run a stage's epochs. `positions` is used up."""
     tiles, axes = cut_tiles(batch), axes_of(positions)
     cuts = bundles_by_work(batch.indptr[tiles.bounds] + tiles.bounds * (4 + stage.samples // 8))
-    mobility = (
-        np.ones(batch.n_nodes, np.float32) if pinned is None else (~pinned).astype(np.float32)
-    )
     moved, velocities = np.empty_like(positions), np.zeros_like(positions)
     jostles, crowd = (positions[:0], mobility[:0]), None
     for epoch, setting in enumerate(stage.settings()):

@@ -49,9 +49,7 @@ def descend(job: Job, positions: Array, epochs: int, edges_are_exact: bool) -> R
     # A hot run forgets its start. One that is given a start only mends it.
     first = longest**2 * (1 if job.start is None else np.minimum(1, 4 / sizes))
     last = np.minimum(_LAST_RATE * shortest**2, first)
-    mobility = (
-        np.ones(len(positions), np.float32) if job.pinned is None else np.float32(~job.pinned)
-    )
+    mobility = job.mobility()
     cuts = bundles_by_work(rings.starts // 4 + 20 * rings.bounds)
     for epoch in range(epochs):
         rates = first * (last / first) ** ((epoch + 1) / epochs)

@@ -19,7 +19,7 @@ from graphfield.structure.pivots import farthest_first
 _ALL_PAIRS_NODES = 6000
 _TABLE_ENTRIES = 4_000_000  # for the small components that are solved together
 _EPOCHS_BY_NODES = (100, 1000), (100, 40)
-_SPARSE_EPOCHS_BY_NODES = (20_000, 300_000), (150, 40)
+_SPARSE_EPOCHS_BY_NODES = (20_000, 300_000), (200, 40)
 _PIVOTS_BY_NODES = (20_000, 100_000, 400_000, 2_000_000), (1024, 512, 256, 64)
 _START_PIVOTS = 16
 _JITTER = 0.1
