@@ -9,7 +9,7 @@ from graphfield.arrays import Array, bounds_of, per_item
 from graphfield.structure.arcs import Arcs
 from graphfield.structure.distance_table import NO_ROW, distance_table
 
-_TABLE_PIVOTS, _TABLE_ROWS = 512, 32_768
+_TABLE_PIVOTS, _TABLE_ROWS = 512, 131_072
 _SEARCH_BUDGET = 400_000_000  # nodes and arcs visited for the pivots' distances, over a whole fit
 _MOST_TABLES = 16
 _DIJKSTRA_COST = 4
