@@ -2,6 +2,7 @@
 
 import json
 import pickle
+import sys
 from pathlib import Path
 
 import networkx as nx
@@ -118,3 +119,16 @@ def test_a_command_does_not_write_over_its_other_files(command, file, tmp_path, 
     assert run(command.split()) == 1
     assert graph.read_text() == "1,2\n"
     assert not (tmp_path / "m.csv").exists()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a limit on file sizes")
+def test_a_full_disk_leaves_the_old_model_and_nothing_else(saved, file, tmp_path):
+    target = file("before", "map.gfm")
+    script = f"""
+import resource, graphfield as gf
+model = gf.load_model({str(saved)!r})
+resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))
+model.save({str(target)!r})
+"""
+    assert "GraphfieldError: cannot write" in python("-c", script).stderr
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["before"]

@@ -108,3 +108,11 @@ def test_sampled_crossings_are_near_the_exact_count(monkeypatch):
 def test_a_graph_without_edges_has_no_scores():
     scores = gf.score(scattered(matrix(np.empty((0, 2), int), 3)))
     assert scores == {"stress": None, "np1": None, "np2": None, "crossings": 0, "occlusion": None}
+
+
+def test_a_wide_file_of_labels_must_name_their_column(file):
+    drawing = gf.drawing_of([(1, 2), (3, 4)], [[0, 0], [0, 1], [9, 0], [9, 1]])
+    rows = "1,0,a\n2,1,a\n3,0,b\n4,1,b\n"
+    assert gf.score(drawing, file("id,x,label\n" + rows))["silhouette"] > 0.8
+    with pytest.raises(gf.GraphfieldError, match="named label"):
+        gf.score(drawing, file("id,x,group\n" + rows))

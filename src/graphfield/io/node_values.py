@@ -153,16 +153,24 @@ def _read_labels(path: str | os.PathLike[str]) -> tuple[Ids | None, list[Any]]:
     if table.width == 1:
         labels = table.read(0, [], lambda _: None)[0]
         return None, list(labels)
-    ids, blocks = table.read(0, [1], lambda cells: cells.columns[1].to_pylist())
+    id_column, at = _value_columns(table, "label", path)
+    ids, blocks = table.read(id_column, [at], lambda cells: cells.columns[at].to_pylist())
     return ids, [label for block in blocks for label in block]
 
 
 def _read_sizes(path: str | os.PathLike[str]) -> tuple[Ids | None, list[Any]]:
     table = NodeTable(path, lambda cells: len(cells) > 1, lambda cells: not is_number(cells[-1]))
-    names = [plain(name) for name in table.names or []]
-    if table.width != 2 and "size" not in names:
-        raise GraphfieldError(f"{path} must have two columns, id and size, or a column named size")
-    at = names.index("size") if "size" in names else 1
-    id_column = names.index("id") if "id" in names else int(at == 0)
+    id_column, at = _value_columns(table, "size", path)
     ids, blocks = table.read(id_column, [at], lambda cells: cells.numbers(at, "size"))
     return ids, np.concatenate(blocks).tolist()
+
+
+def _value_columns(table: NodeTable, name: str, path: str | os.PathLike[str]) -> tuple[int, int]:
+    """The column of ids, and that of the values."""
+    names = [plain(cell) for cell in table.names or []]
+    if table.width == 2 and "id" in names:
+        return names.index("id"), 1 - names.index("id")
+    if table.width != 2 and name not in names:
+        raise GraphfieldError(f"{path} must have two columns, id and {name}, or one named {name}")
+    at = names.index(name) if name in names else 1
+    return names.index("id") if "id" in names else int(at == 0), at

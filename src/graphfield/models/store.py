@@ -1,8 +1,10 @@
 """Model files: safetensors, with a checksum and a JSON description. Nothing in one is run."""
 
 import json
+import shutil
 import zlib
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -14,7 +16,7 @@ from graphfield.errors import GraphfieldError
 from graphfield.fields.features import Charts
 from graphfield.fields.field import Field
 from graphfield.fields.framing import Frames
-from graphfield.io.atomic import write_atomically
+from graphfield.io.atomic import check_destination, write_atomically
 from graphfield.io.text import PathLike
 from graphfield.models.edges import EdgeList, edge_list, graph_of
 from graphfield.models.roll import Nodes, Roll
@@ -47,8 +49,18 @@ def write_model(path: PathLike, state: State) -> None:
     }
     recipe = state.recipe._asdict()
     about = {"version": VERSION, "recipe": recipe, "checksum": _checksum(arrays, recipe)}
-    with write_atomically(path) as stream:
-        stream.write(safetensors.numpy.save(arrays, {_KEY: json.dumps(about)}))
+    folder = check_destination(path).parent
+    # safetensors writes only to a path of its own, or to bytes that would triple the memory.
+    with (
+        write_atomically(path) as stream,
+        TemporaryDirectory(".tmp", ".graphfield-", folder) as spare,
+    ):
+        try:
+            safetensors.numpy.save_file(arrays, Path(spare, "model"), {_KEY: json.dumps(about)})
+        except safetensors.SafetensorError as error:
+            raise GraphfieldError(f"cannot write {path}: {error}") from None
+        with Path(spare, "model").open("rb") as written:
+            shutil.copyfileobj(written, stream)
 
 
 def read_model(path: PathLike) -> State:
