@@ -30,6 +30,11 @@ def per_item(values: Array, bounds: Array) -> Array:
     return np.repeat(values, np.diff(bounds), axis=0)
 
 
+def run_numbers(bounds: Array) -> Array:
+    """The run that each item is in. Given a graph's rows, each arc's source."""
+    return per_item(np.arange(len(bounds) - 1, dtype=np.int32), bounds)
+
+
 def run_sums(values: Array, bounds: Array) -> Array:
     """The sum of each run. No run may be empty."""
     return np.add.reduceat(values, bounds[:-1], dtype=np.float64)

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from graphfield.arrays import Array, Int, frozen
+from graphfield.arrays import Array, Int, frozen, run_numbers
 
 MAX_NODES = 2**31 - 1
 
@@ -67,9 +67,7 @@ class Graph:
     def edge_ends(self, begin: int = 0, end: int | None = None) -> tuple[Array, Array]:
         """The two nodes of each edge whose lower node is in range(begin, end)."""
         indptr = self.indptr[begin : None if end is None else end + 1]
-        lower = np.repeat(
-            np.arange(begin, begin + len(indptr) - 1, dtype=np.int32), np.diff(indptr)
-        )
+        lower = run_numbers(indptr) + np.int32(begin)
         upper = self.indices[indptr[0] : indptr[-1]]
         forward = lower < upper
         return lower[forward], upper[forward]

@@ -9,7 +9,7 @@ from graphfield.arrays import Array
 from graphfield.fields.columns import DISTANCES, REMOTENESS
 from graphfield.runtime.hashing import uniform
 from graphfield.runtime.jit import inline, kernel
-from graphfield.runtime.points import ONE, ORIGIN, ZERO, Point, minus, plus_times, squared
+from graphfield.runtime.points import ONE, ORIGIN, ZERO, Point, minus, plus_times, row_head, squared
 
 _LANDMARK_ROUNDS, _NODE_ROUNDS = 40, 6
 _NUDGE = np.float32(0.01)  # parts landmarks that the principal axes put on one point
@@ -19,16 +19,11 @@ _FIRST_DISTANCE = DISTANCES.start
 
 
 @inline
-def _point(table: Array, at: int) -> Point:
-    return table[at, 0], table[at, 1], table[at, 2]
-
-
-@inline
 def _moved(here: Point, table: Array, node: int, chart: Array, own_weight: np.float32) -> Point:
     """One step of stress majorisation against the landmarks."""
     total, weights = plus_times(ORIGIN, _TINY, here), _TINY
     for p in range(len(chart)):
-        mark, distance = _point(chart, p), table[node, _FIRST_DISTANCE + p]
+        mark, distance = row_head(chart, p), table[node, _FIRST_DISTANCE + p]
         offset = minus(here, mark)
         weight = ONE / (distance * distance + _TINY) if distance > 0 else own_weight
         wanted = plus_times(mark, distance / np.sqrt(squared(offset) + _TINY), offset)
@@ -49,7 +44,7 @@ def settle_landmarks(
                 chart[p, axis] = table[nodes[p], axis] + nudge
         for _ in range(_LANDMARK_ROUNDS):
             for p in range(len(nodes)):
-                point = _moved(_point(chart, p), table, nodes[p], chart, ZERO)
+                point = _moved(row_head(chart, p), table, nodes[p], chart, ZERO)
                 chart[p, 0], chart[p, 1], chart[p, 2] = point
 
 
@@ -61,7 +56,7 @@ def take_bearings(
     for node in nodes[begin:end]:
         chart = rows[bounds[components[node]] : bounds[components[node] + 1]]
         # The principal axes can put a landmark farther out than any path is long.
-        here, most = _point(table, node), _REACH * table[node, REMOTENESS]
+        here, most = row_head(table, node), _REACH * table[node, REMOTENESS]
         here = plus_times(ORIGIN, min(ONE, most / np.sqrt(squared(here) + _TINY)), here)
         for _ in range(0 if np.isnan(chart[0, 0]) else _NODE_ROUNDS):
             here = _moved(here, table, node, chart, ONE / _TINY)

@@ -69,7 +69,7 @@ def survey(
         table[nodes, DEGREE] = degree_feature(batch.degrees)
         pivots, radius = _measure(part, key)
         chart = _fill_distances(table, part, pivots, dim)
-        if is_one_of_many or np.diff(bounds).max() <= LANDMARKS:
+        if is_one_of_many or batch.largest <= LANDMARKS:
             landmarks = np.arange(n)[nodes][pivots.nodes]
             cuts = even_bundles(len(chart), 40 * chart.shape[1] ** 2)
             run_bundles(settle_landmarks, cuts, landmarks, table, dim, chart)

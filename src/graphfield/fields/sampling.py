@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from graphfield.arrays import Array, bounds_of, per_item
+from graphfield.arrays import Array, bounds_of, run_numbers
 from graphfield.structure.arcs import Arcs
 from graphfield.structure.distance_table import NO_ROW, distance_table
 
@@ -109,7 +109,7 @@ class Sampler:
     @cached_property
     def edges(self) -> Edges:
         """Each edge once. In a fit on a sample, nodes are merged into the nearest sampled one."""
-        sources = per_item(np.arange(len(self.components), dtype=np.int32), self.arcs.indptr)
+        sources = run_numbers(self.arcs.indptr)
         targets, lengths = self.arcs.indices, self.arcs.lengths()
         if len(self.pool.nodes) < np.count_nonzero(self.is_involved):
             sources, targets, lengths = _between_cells(self.arcs, sources, lengths, self.pool.nodes)

@@ -1,7 +1,7 @@
 """Match what the user gives for nodes (positions, pins, labels) to the nodes of a graph."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from numbers import Real
 from pathlib import Path
 from typing import Any
@@ -19,6 +19,8 @@ from graphfield.io.spelling import NO_MATCH, find_nodes
 
 _FARTHEST = 1e100  # squared distances must stay finite
 NO_LABEL = -1
+
+Listed = tuple[Ids | None, list[Any]]  # values, with their ids unless they are in node order
 
 
 def positions_for(graph: Graph, given: Any, what: str, dim: int | None = None) -> Array:
@@ -97,7 +99,7 @@ def labels_for(graph: Graph, given: Any) -> Array:
 
     `given` is {id: label}, a sequence in node order, or a file of either kind.
     """
-    ids, labels = _ids_and_values(given, "labels")
+    ids, labels = _ids_and_values(given, "labels", _read_labels)
     try:
         distinct = dict.fromkeys(labels)
     except TypeError as error:
@@ -112,11 +114,7 @@ def sizes_for(graph: Graph, given: Any) -> Array:
     """One size for all, or sizes given in any of the ways of labels. A node left out is a point."""
     if isinstance(given, Real):
         given = np.full(graph.n_nodes, given)
-    ids, values = (
-        _read_sizes(given)
-        if isinstance(given, str | os.PathLike)
-        else _ids_and_values(given, "sizes")
-    )
+    ids, values = _ids_and_values(given, "sizes", _read_sizes)
     try:
         sizes = np.array(values, float).reshape(len(values))
     except (TypeError, ValueError, OverflowError) as error:
@@ -126,9 +124,9 @@ def sizes_for(graph: Graph, given: Any) -> Array:
     return _in_node_order(graph, ids, sizes, 0, "sizes")
 
 
-def _ids_and_values(given: Any, what: str) -> tuple[Ids | None, list[Any]]:
+def _ids_and_values(given: Any, what: str, read: Callable[[Any], Listed]) -> Listed:
     if isinstance(given, str | os.PathLike):
-        return _read_labels(given)
+        return read(given)
     if hasattr(given, "items") or type(given).__name__.endswith("DegreeView"):
         by_id = dict(given.items() if hasattr(given, "items") else given)
         return list(by_id), list(by_id.values())
@@ -148,7 +146,7 @@ def _in_node_order(graph: Graph, ids: Ids | None, values: Array, missing: int, w
     return result
 
 
-def _read_labels(path: str | os.PathLike[str]) -> tuple[Ids | None, list[Any]]:
+def _read_labels(path: str | os.PathLike[str]) -> Listed:
     table = NodeTable(path, bool, lambda cells: plain(cells[0]) in ("id", "node", "label"))
     if table.width == 1:
         labels = table.read(0, [], lambda _: None)[0]
@@ -158,7 +156,7 @@ def _read_labels(path: str | os.PathLike[str]) -> tuple[Ids | None, list[Any]]:
     return ids, [label for block in blocks for label in block]
 
 
-def _read_sizes(path: str | os.PathLike[str]) -> tuple[Ids | None, list[Any]]:
+def _read_sizes(path: str | os.PathLike[str]) -> Listed:
     table = NodeTable(path, lambda cells: len(cells) > 1, lambda cells: not is_number(cells[-1]))
     id_column, at = _value_columns(table, "size", path)
     ids, blocks = table.read(id_column, [at], lambda cells: cells.numbers(at, "size"))

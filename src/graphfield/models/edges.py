@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from graphfield.arrays import Array, per_item
+from graphfield.arrays import Array, run_numbers
 from graphfield.graph import EdgeTable, Graph, Ids
 from graphfield.io.assembly import assemble
 from graphfield.structure.arcs import Gauge
@@ -50,7 +50,7 @@ class EdgeList(NamedTuple):
 
 def edge_list(graph: Graph) -> EdgeList:
     """Each edge once, from its lower node."""
-    sources = per_item(np.arange(graph.n_nodes, dtype=np.int32), graph.indptr)
+    sources = run_numbers(graph.indptr)
     arcs = EdgeList(sources, graph.indices, graph.weights, graph.lengths)
     return arcs.among(sources < graph.indices)
 

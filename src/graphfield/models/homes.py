@@ -5,7 +5,7 @@ import numpy as np
 from graphfield.arrays import Array
 from graphfield.runtime.jit import inline, kernel
 from graphfield.runtime.points import ORIGIN, Axes, minus, plus_times, row, set_row, squared
-from graphfield.structure.bfs import UNREACHED, flood
+from graphfield.structure.bfs import outward_from
 from graphfield.structure.rows import sort_run
 
 _LEAST, _REACH = 0.7, 2.0  # in edge lengths
@@ -17,12 +17,7 @@ def find_homes(indptr: Array, indices: Array, is_old: Array, components: Array) 
 
     Returns those nodes, the nearest first.
     """
-    hops, queue, sources = np.empty(len(is_old), np.int32), np.empty(len(is_old), np.int32), 0
-    for node in range(len(is_old)):
-        hops[node] = 0 if is_old[node] else UNREACHED
-        queue[sources] = node
-        sources += is_old[node]
-    order = queue[sources : flood(indptr, indices, hops, queue, sources)]
+    order, hops = outward_from(indptr, indices, is_old)
     votes = np.empty(len(is_old), np.int64)
     for node in order:
         count = 0

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from graphfield.arrays import Array, bounds_of, per_item, run_means
+from graphfield.arrays import Array, bounds_of, per_item, run_means, run_numbers
 from graphfield.graph import Graph
 from graphfield.pipeline.methods import choose_solver
 from graphfield.pipeline.run import lay_out
@@ -21,7 +21,7 @@ def label_groups(arcs: Arcs, is_new: Array) -> Array:
 
 def in_large_pendant(arcs: Arcs, is_new: Array, groups: Array) -> Array:
     """Behind a single old node, all paths to the landmarks are alike, and so are the features."""
-    n, sources = len(groups), per_item(np.arange(len(groups)), arcs.indptr)
+    n, sources = len(groups), run_numbers(arcs.indptr)
     holds = is_new[sources] & ~is_new[arcs.indices]
     held = np.unique(groups[sources[holds]].astype(np.int64) * n + arcs.indices[holds]) // n
     is_pendant = np.bincount(held, minlength=n) == 1
@@ -49,7 +49,7 @@ def set_on(
     firsts, places = np.unique(groups[order], return_index=True, return_inverse=True)[1:]
     roots, is_root = order[firsts], np.zeros(len(groups), bool)
     is_root[roots] = True
-    sources = per_item(np.arange(len(groups)), arcs.indptr)
+    sources = run_numbers(arcs.indptr)
     holds = is_root[sources] & (groups[sources] != groups[arcs.indices])
     anchors, group_of = arcs.indices[holds], np.searchsorted(groups[roots], groups[sources[holds]])
 

@@ -12,7 +12,7 @@ from graphfield.runtime.jit import kernel
 from graphfield.runtime.progress import part_of
 from graphfield.solvers.job import Job, Run
 from graphfield.structure.batch import Batch
-from graphfield.structure.bfs import UNREACHED, flood
+from graphfield.structure.bfs import outward_from
 from graphfield.structure.jitter import jitter
 from graphfield.structure.scale import edge_lengths
 
@@ -95,12 +95,8 @@ def _fitted(batch: Batch, free: Array, local: Array, known: Array, sized: Array)
 @kernel
 def _spread_offsets(batch: Batch, known: Array, offsets: Array) -> None:
     """Outward from the known nodes, give each node the mean offset of its nearer neighbours."""
-    hops, queue, sources = np.empty(len(known), np.int32), np.empty(len(known), np.int32), 0
-    for node in range(len(known)):
-        hops[node] = 0 if known[node] else UNREACHED
-        queue[sources] = node
-        sources += known[node]
-    for node in queue[sources : flood(batch.indptr, batch.indices, hops, queue, sources)]:
+    order, hops = outward_from(batch.indptr, batch.indices, known)
+    for node in order:
         nearer = 0
         for other in batch.indices[batch.indptr[node] : batch.indptr[node + 1]]:
             if hops[other] < hops[node]:

@@ -45,6 +45,13 @@ def set_row(table: Array, index: Any, point: Point, axes: Axes) -> None:
 
 
 @inline
+def row_head(table: Array, index: Any) -> Point:
+    """A point from the first three columns of a wider table, in which z is 0 for two dimensions."""
+    at = np.uint64(index)
+    return table[at, 0], table[at, 1], table[at, 2]
+
+
+@inline
 def column(table: Array, index: Any, axes: Axes) -> Point:
     """A point from an array with one row for each axis, the layout that vectorises."""
     at = np.uint64(index)

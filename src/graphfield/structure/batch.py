@@ -28,6 +28,11 @@ class Batch(NamedTuple):
     def n_nodes(self) -> int:
         return len(self.indptr) - 1
 
+    @property
+    def largest(self) -> int:
+        """The number of nodes in the largest component."""
+        return int(np.diff(self.bounds).max())
+
 
 def make_batch(indptr: Array, indices: Array, weights: Array, bounds: Array) -> Batch:
     degrees = np.diff(indptr).astype(np.float32)

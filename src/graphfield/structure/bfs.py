@@ -25,3 +25,14 @@ def flood(indptr: Array, indices: Array, hops: Array, queue: Array, sources: int
                 queue[reached] = other
                 reached += 1
     return reached
+
+
+@inline
+def outward_from(indptr: Array, indices: Array, is_source: Array) -> tuple[Array, Array]:
+    """The other nodes that the sources lead to, nearest first, and every node's hops."""
+    hops, queue, sources = np.empty(len(is_source), np.int32), np.empty(len(is_source), np.int32), 0
+    for node in range(len(is_source)):
+        hops[node] = 0 if is_source[node] else UNREACHED
+        queue[sources] = node
+        sources += is_source[node]
+    return queue[sources : flood(indptr, indices, hops, queue, sources)], hops

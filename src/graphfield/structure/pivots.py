@@ -21,7 +21,7 @@ class Pivots(NamedTuple):
 
 def farthest_first(batch: Batch, lengths: Array | None, count: int, key: int) -> Pivots:
     """The first pivot is far from a random node, and each later one from the earlier ones."""
-    count = min(count, int(np.diff(batch.bounds).max()))
+    count = min(count, batch.largest)
     pivots = Pivots(
         np.empty((len(batch.bounds) - 1, count), np.int64),
         np.empty((count, batch.n_nodes), np.float32),

@@ -33,7 +33,7 @@ def run_raw(graph: Graph, positions: Array, pinned: Array, options: FrOptions) -
 
 
 def mean_strength(graph: Graph) -> float:
-    weights = _system(graph, 1, 0).weights
+    weights = _strengths(graph)
     return float(weights[weights > 0].mean()) if weights.any() else 1.0
 
 
@@ -45,19 +45,22 @@ def forces(graph: Graph, positions: Array, k: float, theta: float) -> Array:
 
 
 def energy(graph: Graph, positions: Array, k: float) -> float:
-    weights, logs = _system(graph, k, 0).weights, np.zeros(graph.n_nodes)
+    weights, logs = _strengths(graph), np.zeros(graph.n_nodes)
     cubes = _arc_lengths(graph, positions) ** 3 * (weights if len(weights) else 1)
     cuts = even_bundles(len(logs), 4 * len(logs))
     run_bundles(_sum_logs, cuts, positions, logs, axes_of(positions))
     return float(cubes.sum() / (6 * k) - k * k * logs.sum())
 
 
-def _system(graph: Graph, k: float, theta: float) -> System:
+def _strengths(graph: Graph) -> Array:
+    """Weight over length, at the caller's own scale; empty if all are 1."""
     weights = np.empty(0) if graph.weights is None else graph.weights.copy()
-    if graph.lengths is not None:
-        weights = (weights if len(weights) else 1) / graph.lengths
-    bounds = frozen(np.array([0, graph.n_nodes]))
-    return System(graph.indptr, graph.indices, weights, bounds, np.ones(graph.n_nodes), k, theta)
+    return weights if graph.lengths is None else (weights if len(weights) else 1) / graph.lengths
+
+
+def _system(graph: Graph, k: float, theta: float) -> System:
+    bounds, masses = frozen(np.array([0, graph.n_nodes])), np.ones(graph.n_nodes)
+    return System(graph.indptr, graph.indices, _strengths(graph), bounds, masses, k, theta)
 
 
 def _arc_lengths(graph: Graph, positions: Array) -> Array:

@@ -17,6 +17,7 @@ from graphfield.runtime.points import (
     minus,
     plus_times,
     row,
+    row_head,
     set_column,
     set_row,
     squared,
@@ -26,7 +27,6 @@ from graphfield.solvers.fr.tree import (
     MASS,
     RADIUS,
     Forest,
-    centre_of,
     fit_cells,
     new_forest,
     sort_trees,
@@ -115,12 +115,12 @@ def _list_sources(
     """A cell acts as one node if its width is under theta times its distance from the leaf."""
     _, roots, runs, cells, _ = forest
     root, first_leaf = roots[component], (roots[component + 1] - roots[component]) // 2
-    here, reach, cell, count = centre_of(cells, leaf), cells[leaf, RADIUS], 1, 0
+    here, reach, cell, count = row_head(cells, leaf), cells[leaf, RADIUS], 1, 0
     while cell:
         at = np.uint64(root + cell)
-        gap = np.sqrt(squared(minus(centre_of(cells, at), here))) - reach
+        gap = np.sqrt(squared(minus(row_head(cells, at), here))) - reach
         if 2 * cells[at, RADIUS] < theta * gap:
-            set_column(sources, count, centre_of(cells, at), axes)
+            set_column(sources, count, row_head(cells, at), axes)
             sources[MASS, np.uint64(count)] = cells[at, MASS]
             count += 1
         elif cell >= first_leaf:

@@ -32,7 +32,7 @@ def describe(theta: float) -> str:
 
 def solve(job: Job, options: FrOptions) -> Run:
     """The result is in units of k, or in those of the job's start."""
-    job.report.setdefault("repulsion", describe(options.theta_for(_largest(job.batch), job.dim)))
+    job.report.setdefault("repulsion", describe(options.theta_for(job.batch.largest, job.dim)))
     ones: Array = np.ones(job.batch.n_nodes, np.float32)
     if job.start is not None:
         scales = per_item(balance(job.batch, ones, job.start)[0], job.batch.bounds)[:, None]
@@ -61,7 +61,7 @@ def _settle(job: Job, level: Batch, masses: Array, positions: Array, options: Fr
         offsets = np.zeros_like(positions)
         jitter(offsets, _JITTER, derive_key(job.key, level.n_nodes))
         positions = positions * scales[:, None] + offsets * edges[:, None]
-    rounds = default_rounds(_largest(level))
+    rounds = default_rounds(level.largest)
     if not is_finest:
         temperatures, rounds = _COARSE_TEMPERATURE * edges, max(_COARSE_ROUNDS, rounds // 2)
     elif options.temperature is None:
@@ -72,9 +72,5 @@ def _settle(job: Job, level: Batch, masses: Array, positions: Array, options: Fr
         rounds = int(options.rounds)
     if job.pinned is not None:
         temperatures[job.pinned] = 0
-    system = System(*level[:3], bounds, masses, 1.0, options.theta_for(_largest(level), job.dim))
+    system = System(*level[:3], bounds, masses, 1.0, options.theta_for(level.largest, job.dim))
     return iterate(system, positions, temperatures, rounds, is_finest * options.tolerance / k)
-
-
-def _largest(batch: Batch) -> int:
-    return int(np.diff(batch.bounds).max())

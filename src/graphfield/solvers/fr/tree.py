@@ -6,7 +6,7 @@ import numpy as np
 
 from graphfield.arrays import Array, Int, bounds_of
 from graphfield.runtime.jit import inline, kernel
-from graphfield.runtime.points import ONE, ORIGIN, ZERO, Point, minus, plus_times, squared
+from graphfield.runtime.points import ONE, ORIGIN, ZERO, minus, plus_times, row_head, squared
 
 LEAF_NODES = 32
 # The columns of a cell: its centre of mass, and then these.
@@ -98,21 +98,16 @@ def fit_cells(begin: int, end: int, forest: Forest, table: Array) -> None:
 
 
 @inline
-def centre_of(items: Array, at: Int) -> Point:
-    return items[np.uint64(at), 0], items[np.uint64(at), 1], items[np.uint64(at), 2]
-
-
-@inline
 def _enclose(items: Array, first: Int, last: Int, have_radii: bool, cell: Array) -> None:
     total, mass, radius = ORIGIN, ZERO, ZERO
     for at in range(np.uint64(first), np.uint64(last)):
         total, mass = (
-            plus_times(total, items[at, MASS], centre_of(items, at)),
+            plus_times(total, items[at, MASS], row_head(items, at)),
             mass + items[at, MASS],
         )
     centre = plus_times(ORIGIN, ONE / mass, total)
     for at in range(np.uint64(first), np.uint64(last)):
-        reach = np.sqrt(squared(minus(centre_of(items, at), centre)))
+        reach = np.sqrt(squared(minus(row_head(items, at), centre)))
         radius = max(radius, reach + items[at, RADIUS] if have_radii else reach)
     cell[0], cell[1], cell[2] = centre
     cell[MASS], cell[RADIUS] = mass, radius

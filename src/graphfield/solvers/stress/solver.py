@@ -35,7 +35,7 @@ def solve(job: Job, options: StressOptions, edges_are_exact: bool = False) -> Ru
 
 
 def _solve_share(job: Job, options: StressOptions, edges_are_exact: bool) -> Run:
-    bounds, largest = job.batch.bounds, int(np.diff(job.batch.bounds).max())
+    bounds, largest = job.batch.bounds, job.batch.largest
     pivots = farthest_first(job.batch, job.lengths, _START_PIVOTS, job.key)
     if job.start is None:
         start = project(pivots, bounds, pivot_projection(pivots, bounds, job.dim))
@@ -60,7 +60,7 @@ def _solve_share(job: Job, options: StressOptions, edges_are_exact: bool) -> Run
 
 def _shares(job: Job, most_for_all_pairs: int) -> Iterator[tuple[slice, Job]]:
     """Runs of components, each as a job of its own."""
-    (indptr, indices, _, _, bounds), largest = job.batch, int(np.diff(job.batch.bounds).max())
+    (indptr, indices, _, _, bounds), largest = job.batch, job.batch.largest
     together = max(1, _TABLE_ENTRIES // largest**2) if largest <= most_for_all_pairs else 1
     if len(bounds) - 1 <= together:
         yield slice(0, job.batch.n_nodes), job
