@@ -1,13 +1,13 @@
 PYTHON ?= python3
 BIN = .venv/bin
 
-.PHONY: demo test lint
+.PHONY: demo test lint programs
 
 demo: .venv/base
 	$(BIN)/python examples/make_network.py > demo.txt
 	$(BIN)/graphfield layout demo.txt -o demo.csv -o demo.png
 
-test: .venv/dev
+test: .venv/dev programs
 	$(BIN)/pytest
 
 lint: .venv/dev
@@ -15,6 +15,12 @@ lint: .venv/dev
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Tests open our files in these. Where one cannot be installed, its tests are skipped, except in CI.
+programs:
+	@command -v neato >/dev/null || \
+	  { apt-get update -qq && apt-get install -y -qq graphviz; } >/dev/null || \
+	  echo "could not install Graphviz"
 
 .venv/base: pyproject.toml
 	$(PYTHON) -m venv .venv

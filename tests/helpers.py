@@ -1,9 +1,12 @@
 """Small graphs to test on, and plain measurements of drawings."""
 
+import os
+import shutil
 import subprocess
 import sys
 
 import numpy as np
+import pytest
 import scipy.sparse as sp
 from hypothesis import strategies as st
 from scipy.spatial import KDTree
@@ -55,3 +58,11 @@ def python(*arguments, **options):
     return subprocess.run(
         [sys.executable, *map(str, arguments)], capture_output=True, text=True, **options
     )
+
+
+def program(name):
+    """One that `make test` installs on Debian. CI must have it; elsewhere it may be absent."""
+    path = shutil.which(name)
+    if path is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
+    return path

@@ -15,7 +15,7 @@ from graphfield.io.columns import Choices
 from graphfield.io.load import load_graph
 from graphfield.io.node_values import labels_for, nodes_among, positions_for, sizes_for
 from graphfield.io.objects import is_dict
-from graphfield.io.text import PathLike
+from graphfield.io.source import PathLike
 from graphfield.pipeline.methods import choose_solver, method_options
 from graphfield.pipeline.run import lay_out
 from graphfield.runtime.hashing import derive_key
@@ -36,19 +36,22 @@ def read_graph(
     target: Hashable = None,
     header: bool | None = None,
     comments: bool | None = None,
+    format: str | None = None,
+    sheet: str | None = None,
+    nodes: PathLike | None = None,
 ) -> Graph:
     """Read a file, or convert anything else that `layout` takes, once for many layouts.
 
     `weight`, `length`, `source` and `target` are columns, by name or by number from 1. `header`
-    and `comments` settle a file that could be read in two ways.
+    and `comments` settle a file that could be read in two ways, `format` one that is not
+    recognised, and `sheet` a workbook. `nodes` is a table with a row of attributes for each node.
 
     >>> read_graph([("a", "b"), ("b", "c"), ("c", "b")])
     <Graph of 3 nodes and 2 edges>
     """
+    choices = Choices(weight, length, source, target, header, comments, format, sheet, nodes)
     with use_threads():
-        return load_graph(
-            path, Choices(weight, length, source, target, header, comments), keep=True
-        )
+        return load_graph(path, choices)
 
 
 def layout(
@@ -78,8 +81,8 @@ def layout(
         seed: One seed gives one drawing, on any number of threads.
         weight: The attribute read as an edge's strength, where present. None ignores it.
         length: The attribute read as an edge's length.
-        init: Where to start: {id: position}, an array in node order, a drawing, or a file. The
-            result is in the same frame.
+        init: Where to start: {id: position}, an array in node order, a drawing, or a file or
+            Graph that has positions. The result is in the same frame.
         fixed: The ids that keep their position in `init`, or {id: position}.
         sizes: The nodes' diameters, if they must not overlap. See `remove_overlaps`.
         threads: All cores by default.

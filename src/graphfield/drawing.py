@@ -7,7 +7,7 @@ from typing import Any
 from graphfield.arrays import Array
 from graphfield.graph import Graph
 from graphfield.io.save import save
-from graphfield.io.text import PathLike
+from graphfield.io.source import PathLike
 from graphfield.runtime.threads import use_threads
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,14 +15,27 @@ MAX_NODES = 2**31 - 1
 Ids = Array | list[Any]
 
 
+class Original(NamedTuple):
+    """A file as it was read, so that one of the same kind can be written with nothing lost."""
+
+    kind: str
+    data: bytes
+    #: Each node that it names, in the order of the file.
+    nodes: Array | None = None
+
+
 @dataclass(frozen=True)
 class EdgeTable:
-    """Edges as they were given, with loops, repeats, directions and attributes."""
+    """A graph as it was given, with loops, repeats, directions and attributes."""
 
     ids: Ids
     sources: Array
     targets: Array
     attributes: Mapping[Any, Any] = field(default_factory=dict)
+    directed: bool | Array = True  # for all edges, or for each
+    node_attributes: Mapping[Any, Any] = field(default_factory=dict)
+    positions: Array | None = None  # x, y and z, or NaN, where a format has a place for them
+    original: Original | None = None
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -38,7 +51,7 @@ class Graph:
     indices: Array
     weights: Array | None = None
     lengths: Array | None = None
-    #: Kept if the edges have attributes, so that another can be chosen as weight or length.
+    #: Kept so that the graph can be written whole, or another weight or length be chosen.
     table: EdgeTable | None = None
     #: The attributes that `weights` and `lengths` came from.
     chosen: tuple[Hashable, Hashable] = (None, None)
@@ -63,6 +76,10 @@ class Graph:
     def n_edges(self) -> int:
         """The number of distinct undirected pairs, without self loops."""
         return len(self.indices) // 2
+
+    @property
+    def node_attributes(self) -> Mapping[Any, Any]:
+        return self.table.node_attributes if self.table else {}
 
     def edge_ends(self, begin: int = 0, end: int | None = None) -> tuple[Array, Array]:
         """The two nodes of each edge whose lower node is in range(begin, end)."""

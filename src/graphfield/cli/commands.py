@@ -74,16 +74,16 @@ def layout(
         raise gf.GraphfieldError("give --node-size or --node-sizes, not both")
     options = solving.given() | training.given()
     method_options(method, options)
-    outputs = files.Outputs(output, writing, graph)
+    outputs = files.Outputs(output, writing, graph, reading.nodes)
     with files.working(threads, quiet):
-        loaded = files.read(graph, reading, quiet)
+        loaded = files.read(graph, reading, quiet, outputs.list_edges or init == graph)
         began = time.perf_counter()
         drawing = gf.layout(
             loaded,
             method,
             dim=dim,
             seed=seed,
-            init=init,
+            init=files.positions_from(init, graph, loaded),
             fixed=files.pins_in(pins, loaded) if pins else fixed,
             sizes=node_sizes or node_size,
             device=device,
@@ -117,7 +117,7 @@ def info(*, graph: GraphFile, as_json: AsJson = False, reading: Reading) -> None
 def score(
     *,
     graph: GraphFile,
-    positions: PositionsFile,
+    positions: PositionsFile = None,
     labels: Annotated[
         str | None, Option(metavar="FILE", help="The nodes' classes, for the silhouette.")
     ] = None,
@@ -129,13 +129,13 @@ def score(
     from graphfield.cli import files
 
     with files.working(threads):
-        show(gf.score(gf.drawing_of(files.read(graph, reading), positions), labels), as_json)
+        show(gf.score(files.read_drawing(graph, positions, reading), labels), as_json)
 
 
 def draw(
     *,
     graph: GraphFile,
-    positions: PositionsFile,
+    positions: PositionsFile = None,
     output: Annotated[list[str], OUTPUT],
     threads: Threads = None,
     quiet: Quiet = False,
@@ -145,6 +145,7 @@ def draw(
     """Make a picture, or another file, from positions that you have."""
     from graphfield.cli import files
 
-    outputs = files.Outputs(output, writing, graph)
+    outputs = files.Outputs(output, writing, graph, reading.nodes)
     with files.working(threads, quiet):
-        outputs.write(gf.drawing_of(files.read(graph, reading, quiet), positions), quiet)
+        drawing = files.read_drawing(graph, positions, reading, quiet, outputs.list_edges)
+        outputs.write(drawing, quiet)

@@ -16,10 +16,10 @@ from graphfield.errors import GraphfieldError
 from graphfield.graph import Graph, id_at
 from graphfield.io.atomic import check_destination
 from graphfield.io.columns import Choices
+from graphfield.io.formats.positions_csv import CsvOptions, write_csv
 from graphfield.io.load import load_graph
 from graphfield.io.node_values import positions_for
-from graphfield.io.positions_csv import CsvOptions, write_csv
-from graphfield.io.save import checked_options, options_of
+from graphfield.io.save import checked_options, lists_edges, options_of
 from graphfield.runtime.jit import on_first_compile
 from graphfield.runtime.threads import use_threads
 
@@ -34,16 +34,31 @@ def working(threads: int | None = None, quiet: bool = False) -> Iterator[None]:
         yield
 
 
-def read(path: str, reading: Reading, quiet: bool = True, **defaults: Any) -> Graph:
+def read(
+    path: str, reading: Reading, quiet: bool = True, keep: bool = False, **defaults: Any
+) -> Graph:
+    """`keep` holds on to the edges as they were given."""
     choices = reading.given()
     if choices.pop("no_weights"):
         if "weight" in choices:
             raise GraphfieldError("give --weight or --no-weights, not both")
         choices["weight"] = None
-    graph = load_graph(path, Choices(**defaults | choices))
+    graph = load_graph(path, Choices(**defaults | choices), keep=keep)
     if not quiet:
         say(f"read {graph.n_nodes:,} nodes and {graph.n_edges:,} edges ({how_read(graph.report)})")
     return graph
+
+
+def positions_from(path: str | None, graph_path: str, graph: Graph) -> Any:
+    """The graph's own file is not read twice, which standard input would not allow."""
+    return graph if path == graph_path else path
+
+
+def read_drawing(
+    path: str, positions: str | None, reading: Reading, quiet: bool = True, keep: bool = False
+) -> "gf.Drawing":
+    graph = read(path, reading, quiet, keep or positions in (None, path))
+    return gf.drawing_of(graph, positions_from(positions or path, path, graph))
 
 
 def pins_in(path: str, graph: Graph) -> dict[Any, Array]:
@@ -56,13 +71,14 @@ def pins_in(path: str, graph: Graph) -> dict[Any, Array]:
 class Outputs:
     """Checked before the work begins, so that a slip of the hand does not waste a long run."""
 
-    def __init__(self, paths: list[str] | None, writing: Writing, *inputs: str) -> None:
+    def __init__(self, paths: list[str] | None, writing: Writing, *inputs: str | None) -> None:
         self.paths, given = ["-"] if paths is None else paths, writing.given()
-        self.options = {}
+        self.options, self.list_edges = {}, False
         for path in self.paths:
             like = "standard output.csv" if path == "-" else path
             self.options[path] = {name: given[name] for name in options_of(like) if name in given}
             checked_options(like, self.options[path])
+            self.list_edges |= lists_edges(like, self.options[path])
             if path != "-":
                 check_output(path, inputs)
         for name in given.keys() - set().union(*self.options.values()):
@@ -80,16 +96,16 @@ class Outputs:
                     say(f"wrote {path}")
 
 
-def check_output(path: str, others: Iterable[str]) -> None:
+def check_output(path: str, others: Iterable[str | None]) -> None:
     if path == "-":
         raise GraphfieldError("a model cannot go to standard output; name a file")
     target = check_destination(path)
-    for other in (Path(name).expanduser() for name in others):
+    for other in (Path(name).expanduser() for name in others if name):
         if (
             target.samefile(other)
             if target.exists() and other.exists()
             else target == other.resolve()
         ):
             raise GraphfieldError(
-                f"{path} is also this command's graph or model; name another file"
+                f"{path} is also this command's graph, table or model; name another file"
             )

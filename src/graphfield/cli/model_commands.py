@@ -28,7 +28,7 @@ from graphfield.fields.options import FIELD_METHODS
 def fit(
     *,
     graphs: Annotated[
-        list[str], Argument(metavar="GRAPH...", help="An edge list, or several of one population.")
+        list[str], Argument(metavar="GRAPH...", help="A graph file, or several of one population.")
     ],
     model: Annotated[str, Option(metavar="FILE", help="Where to write the model.")],
     output: Annotated[list[str] | None, OUTPUT] = None,
@@ -49,9 +49,9 @@ def fit(
     check_choice("--method", method, FIELD_METHODS)
     method_options(method, training.given())
     files.check_output(model, graphs)
-    outputs = files.Outputs(output or [], writing, *graphs, model)
+    outputs = files.Outputs(output or [], writing, *graphs, model, reading.nodes)
     with files.working(threads, quiet):
-        loaded = [files.read(graph, reading, quiet) for graph in graphs]
+        loaded = [files.read(graph, reading, quiet, outputs.list_edges) for graph in graphs]
         began = time.perf_counter()
         fitted = gf.fit(
             loaded if len(loaded) > 1 else loaded[0],
@@ -92,10 +92,10 @@ def place(
         raise gf.GraphfieldError("give --save-model or --unseen, not both")
     if save_model:
         files.check_output(save_model, [graph])
-    outputs = files.Outputs(output, writing, graph, model, save_model or model)
+    outputs = files.Outputs(output, writing, graph, model, save_model, reading.nodes)
     with files.working(threads, quiet):
         fitted = gf.load_model(model)
-        loaded = files.read(graph, reading, quiet, **fitted.attributes)
+        loaded = files.read(graph, reading, quiet, outputs.list_edges, **fitted.attributes)
         roles = zip(("weight", "length"), loaded.chosen, strict=True)
         named: dict[str, Any] = {role: name for role, name in roles if getattr(reading, role)}
         drawing = (fitted.draw if unseen else fitted.place)(loaded, blend=blend, **named)

@@ -10,13 +10,20 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 FIELDS = "fling-stress, fling, fling-vis or fling-blend"
+FORMATS = "edgelist, xlsx, parquet, mtx, graphml, gexf, gml, pajek, dot or json"
 
 GraphFile = Annotated[
-    str, Argument(metavar="GRAPH", help="An edge list, plain or gzipped; - is standard input.")
+    str, Argument(metavar="GRAPH", help="A graph file, plain or gzipped; - is standard input.")
 ]
-PositionsFile = Annotated[str, Argument(metavar="POSITIONS", help="A .csv or .json file.")]
+PositionsFile = Annotated[
+    str | None, Argument(metavar="[POSITIONS]", help="A file with positions. [default: GRAPH]")
+]
 OUTPUT = Option(
-    "--output", "-o", metavar="FILE", help="A .csv, .json or .png file. Repeat for more."
+    "--output",
+    "-o",
+    metavar="FILE",
+    help="Positions (.csv .json .parquet .npy), the graph (.graphml .gexf .dot .cyjs) or a picture "
+    "(.png). Repeat for more.",
 )
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 Quiet = Annotated[bool, Option("--quiet", "-q", help="Print no progress and no summary.")]
@@ -39,6 +46,11 @@ class Group:
 
 @dataclass(frozen=True)
 class Reading(Group):
+    format: Annotated[str | None, Option(help=f"{FORMATS}. [default: as the file looks]")] = None
+    sheet: Annotated[str | None, Option(help="A workbook's sheet of edges.")] = None
+    nodes: Annotated[
+        str | None, Option(metavar="TABLE", help="Attributes of nodes, and nodes without edges.")
+    ] = None
     source: Annotated[str | None, _column("The edges' first ends")] = None
     target: Annotated[str | None, _column("The edges' second ends")] = None
     weight: Annotated[str | None, _column("The edges' strengths")] = None
@@ -76,6 +88,10 @@ class Training(Group):
 
 @dataclass(frozen=True)
 class Writing(Group):
+    dialect: Annotated[
+        str | None, Option(help="JSON with the whole graph: d3, networkx, cytoscape or graphology.")
+    ] = None
+    scale: Annotated[float | None, Option(help="Multiply the positions in graph files.")] = None
     size: Annotated[int | None, Option(help="A picture's longer side. [default: 1600]")] = None
     escape_formulas: Annotated[
         bool | None, Option(help="In CSV, put ' before ids like =1+1. [default: on]")

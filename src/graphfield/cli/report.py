@@ -22,6 +22,8 @@ def show(facts: Mapping[str, Any], as_json: bool) -> None:
 
 def how_read(report: Mapping[str, Any]) -> str:
     parts = [report["format"]]
+    if "sheet" in report:
+        parts.append(f"sheet {report['sheet']}")
     if "separator" in report:
         parts.append(f"parted by {report['separator']}")
     if "header" in report:
@@ -31,7 +33,9 @@ def how_read(report: Mapping[str, Any]) -> str:
     parts.append(f"weights from {report['weight']}" if report.get("weight") else "no weights")
     if report.get("length"):
         parts.append(f"lengths from {report['length']}")
-    for name in ("title_rows", "self_loops_dropped", "repeats_merged"):
+    if "node_table" in report:
+        parts.append(f"nodes from {report['node_table']}")
+    for name in ("title_rows", "nodes_without_edges_added", "self_loops_dropped", "repeats_merged"):
         if report.get(name):
             parts.append(f"{name.replace('_', ' ')}: {report[name]:,}")
     return ", ".join(parts)

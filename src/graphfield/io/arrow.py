@@ -14,6 +14,12 @@ def to_numpy(column: Any) -> Array:
     return np.from_dlpack(column)
 
 
+def are_numbers(column: Any) -> bool:
+    """Whether `to_numpy` can take the column."""
+    is_numeric = pa.types.is_integer(column.type) or pa.types.is_floating(column.type)
+    return bool(is_numeric and not column.null_count)
+
+
 def from_numpy(numbers: Array) -> Any:
     numbers = np.ascontiguousarray(numbers)
     kind = pa.from_numpy_dtype(numbers.dtype)

@@ -8,6 +8,7 @@ import numpy as np
 from graphfield.arrays import Array
 from graphfield.errors import GraphfieldError
 from graphfield.graph import MAX_NODES, EdgeTable, Graph, id_at
+from graphfield.io.attributes import numbers_of, values_of
 from graphfield.io.columns import IGNORE_WEIGHTS
 from graphfield.structure.rows import NO_VALUES, build_rows
 
@@ -28,9 +29,9 @@ def assemble(
         table.ids,
         rows.indptr,
         rows.indices,
-        None if weight is None else rows.weights,
+        None if weight is None or (rows.weights == 1).all() else rows.weights,
         None if length is None else rows.lengths,
-        table if keep and table.attributes else None,
+        table if keep else None,
         (weight, length),
         {**report, "self_loops_dropped": rows.loops, "repeats_merged": repeats},
     )
@@ -45,27 +46,18 @@ def _checked(table: EdgeTable, attribute: Hashable, role: str) -> Array:
     if attribute is None:
         return NO_VALUES
     given = table.attributes[attribute]
-    try:
-        if np.iscomplexobj(given):
-            raise TypeError
-        values = np.ascontiguousarray(given, float).reshape(len(table.sources))
-    except (TypeError, ValueError, OverflowError):
-        values = np.array([_number_or_nan(value) for value in given])
+    if isinstance(given, list):  # an edge that lacks an attribute counts 1, as in networkx
+        given = [1.0 if value is None else value for value in given]
+    values = numbers_of(given)
     bad = ~(np.isfinite(values) & (values > 0 if role == "length" else values >= 0))
     if bad.any():
         edge = int(bad.argmax())
         ends = " - ".join(repr(id_at(table.ids, e[edge])) for e in (table.sources, table.targets))
-        value = given[edge].item() if isinstance(given[edge], np.generic) else given[edge]
+        value = values_of(given[edge : edge + 1])[0]
+        value = value.item() if isinstance(value, np.generic) else value
         allowed = "above 0" if role == "length" else "0 or more"
         raise GraphfieldError(
             f"the edge {ends} has the {role} {value!r}, but a {role} must be a finite number, "
             f"{allowed}{_REMEDIES[role]}"
         )
     return values
-
-
-def _number_or_nan(value: Any) -> float:
-    try:
-        return np.nan if np.iscomplexobj(value) else float(value)
-    except (TypeError, ValueError, OverflowError):
-        return np.nan

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from graphfield.errors import GraphfieldError
-from graphfield.io.text import PathLike
+from graphfield.io.source import PathLike
 
 
 def check_destination(path: PathLike) -> Path:

@@ -36,6 +36,9 @@ class Choices:
     target: Hashable = None
     header: bool | None = None
     comments: bool | None = None
+    format: str | None = None
+    sheet: str | None = None
+    nodes: Any = None  # the path of a table with a row for each node
 
     def __post_init__(self) -> None:
         for role in ("weight", "length", "source", "target"):
@@ -78,6 +81,11 @@ def choose_values(names: Sequence[Any], choices: Choices) -> tuple[int | None, i
     return None if weight == length else weight, length
 
 
+def chosen_names(names: Sequence[Any], choices: Choices) -> tuple[Any, Any]:
+    weight, length = (None if at is None else names[at] for at in choose_values(names, choices))
+    return weight, length
+
+
 def find_column(names: Sequence[Any], wanted: Hashable) -> int:
     for spell in (str, lambda name: plain(str(name))):
         spelled = list(map(spell, names))
@@ -96,6 +104,15 @@ def missing_column(wanted: Hashable, names: Sequence[Any]) -> GraphfieldError:
 def unnamed_columns(width: int, third_is_weight: bool) -> list[str]:
     names = [f"column {number}" for number in range(1, width + 1)]
     return [*names[:2], DEFAULT_WEIGHT, *names[3:]] if third_is_weight else names
+
+
+def distinct_names(names: Sequence[str]) -> list[str]:
+    """A column without a name, or with that of an earlier one, gets its number."""
+    firsts = {name: at for at, name in reversed(list(enumerate(names)))}
+    return [
+        name if name and firsts[name] == at else f"{name or 'column'} {at + 1}"
+        for at, name in enumerate(names)
+    ]
 
 
 def _default_weight(names: Sequence[Any]) -> int | None:

@@ -1,15 +1,17 @@
 """Graphs from edges in memory: data frames, arrays and lists of pairs."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from graphfield.arrays import Array
 from graphfield.errors import GraphfieldError
-from graphfield.graph import EdgeTable, Graph
-from graphfield.io.assembly import assemble
+from graphfield.graph import EdgeTable
+from graphfield.io.attributes import Deferred
 from graphfield.io.columns import DEFAULT_WEIGHT, Choices, choose_columns, unnamed_columns
+from graphfield.io.contents import Contents
 from graphfield.io.numbering import Numbered, number_integers, number_objects
 
 _EXACT_IN_FLOAT = 2**53
@@ -19,7 +21,7 @@ def is_frame(source: Any) -> bool:
     return hasattr(source, "columns") and hasattr(source, "shape")
 
 
-def from_frame(frame: Any, choices: Choices) -> Graph:
+def from_frame(frame: Any, choices: Choices) -> Contents:
     """A pandas or Polars data frame, or an Arrow table."""
     labels = list(frame.column_names if hasattr(frame, "column_names") else frame.columns)
     if len(set(labels)) < len(labels):
@@ -27,14 +29,14 @@ def from_frame(frame: Any, choices: Choices) -> Graph:
     names = labels
     if labels == [0, 1, 2] and np.asarray(frame[2]).dtype.kind in "iuf":
         names = [0, 1, DEFAULT_WEIGHT]  # read without a header
-    return _from_columns(names, lambda at: np.asarray(frame[labels[at]]), choices, "data frame")
+    return _from_columns(names, [frame[label] for label in labels], choices, "data frame")
 
 
-def from_pairs(edges: Array | Sequence[Any], choices: Choices) -> Graph:
+def from_pairs(edges: Array | Sequence[Any], choices: Choices) -> Contents:
     """Rows of (source, target) or (source, target, weight)."""
     columns = _array_columns(edges) if isinstance(edges, np.ndarray) else _list_columns(edges)
     names = unnamed_columns(len(columns), third_is_weight=len(columns) == 3)
-    return _from_columns(names, columns.__getitem__, choices, "array")
+    return _from_columns(names, columns, choices, "array")
 
 
 def _array_columns(edges: Array) -> list[Array]:
@@ -55,16 +57,17 @@ def _list_columns(edges: Sequence[Any]) -> list[Array]:
     return [np.fromiter(column, object, len(column)) for column in columns]
 
 
-def _from_columns(
-    names: Sequence[Any], read: Callable[[int], Array], choices: Choices, kind: str
-) -> Graph:
+def _from_columns(names: Sequence[Any], given: list[Any], choices: Choices, kind: str) -> Contents:
     columns = choose_columns(names, choices)
     weight, length = (
         None if at is None else str(names[at]) for at in (columns.weight, columns.length)
     )
-    values = {str(names[at]): read(at) for at in (columns.weight, columns.length) if at is not None}
-    table = EdgeTable(*_number(read(columns.source), read(columns.target)), values)
-    return assemble(table, weight, length, {"format": kind}, keep=False)
+    ends = columns.source, columns.target
+    values = {
+        str(name): partial(np.array, given[at]) for at, name in enumerate(names) if at not in ends
+    }
+    table = EdgeTable(*_number(*(np.asarray(given[at]) for at in ends)), Deferred(values))
+    return Contents(table, weight, length, {"format": kind})
 
 
 def _number(sources: Array, targets: Array) -> Numbered:

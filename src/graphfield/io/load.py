@@ -3,32 +3,40 @@
 import dataclasses
 import os
 from collections.abc import Iterable
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from graphfield.errors import GraphfieldError
-from graphfield.graph import Graph
+from graphfield.graph import Graph, Ids
 from graphfield.io import frames, objects, sparse
 from graphfield.io.assembly import assemble
-from graphfield.io.columns import Choices, choose_values, is_optional
-from graphfield.io.delimited.edge_list import read_edge_list
+from graphfield.io.columns import Choices, chosen_names, is_optional
+from graphfield.io.contents import Contents
+from graphfield.io.node_table import NodeTable, delimited_nodes, typed_nodes, with_node_table
 from graphfield.io.objects import is_dict
+from graphfield.io.readers import format_of, read_contents
+from graphfield.io.source import Source, open_source
 
-# Several of these would pass for an edge list, with wrong edges.
-_OTHER_SUFFIXES = {".dot", ".gexf", ".gml", ".graphml", ".gv", ".json", ".mtx", ".parquet", ".xlsx"}
 
-
-def load_graph(source: Any, choices: Choices, *, keep: bool = False) -> Graph:
-    """`keep` stores a file's columns of numbers, so that a later call can choose among them."""
-    if isinstance(source, Graph):
+def load_graph(source: Any, choices: Choices, *, keep: bool = True) -> Graph:
+    """`keep` stores the edges as they were given, which a layout alone does not need."""
+    if isinstance(source, Graph) and choices.nodes is None:
         return _chosen_again(source, choices)
+    if sparse.is_sparse(source) and (graph := sparse.as_it_is(source, choices)):
+        return graph
+    contents = _contents(source, choices, keep)
+    if choices.nodes is not None:
+        contents = with_node_table(contents, _node_table(choices.nodes, contents.table.ids))
+    return assemble(*contents, keep=keep or bool(contents.table.node_attributes))
+
+
+def _contents(source: Any, choices: Choices, keep: bool) -> Contents:
+    if isinstance(source, Source):
+        return read_contents(source, choices, keep)
     if isinstance(source, str | os.PathLike):
-        suffix = Path(os.fspath(source).lower().removesuffix(".gz")).suffix
-        if suffix in _OTHER_SUFFIXES:
-            raise GraphfieldError(f"cannot read {suffix} files; save the graph as an edge list")
-        return read_edge_list(source, choices, keep=keep)
+        with open_source(source) as opened:
+            return read_contents(opened, choices, keep)
     if sparse.is_sparse(source):
         return sparse.from_sparse(source, choices)
     if frames.is_frame(source):
@@ -47,6 +55,24 @@ def load_graph(source: Any, choices: Choices, *, keep: bool = False) -> Graph:
     )
 
 
+def _node_table(path: Any, ids: Ids) -> NodeTable:
+    if not isinstance(path, str | os.PathLike):
+        raise GraphfieldError(f"nodes must be the path of a table, not a {type(path).__name__}")
+    with open_source(path) as source:
+        kind = format_of(source, None)
+        if kind == "parquet":
+            from graphfield.io.formats.parquet import read_columns
+
+            return typed_nodes(source, read_columns(source), ids)
+        if kind == "xlsx":
+            from graphfield.io.formats.xlsx import Workbook
+
+            return delimited_nodes(Workbook(source).node_sheet(), ids)
+        if kind != "edgelist":
+            raise source.error("a table of nodes must be CSV, TSV, xlsx or Parquet")
+        return delimited_nodes(source, ids)
+
+
 def _chosen_again(graph: Graph, choices: Choices) -> Graph:
     """The defaults leave a graph as it was read."""
     weight, length = graph.chosen
@@ -56,12 +82,10 @@ def _chosen_again(graph: Graph, choices: Choices) -> Graph:
         return graph
     if asked_length == length and asked_weight is None:
         return dataclasses.replace(graph, weights=None, chosen=(None, length))
-    if graph.table is None:
+    if graph.table is None or not graph.table.attributes:
         raise GraphfieldError(
             "this graph was read without that attribute; pass weight or length to read_graph"
         )
-    names = list(graph.table.attributes)
-    places = choose_values(names, Choices(asked_weight, asked_length))
-    weight, length = (None if at is None else names[at] for at in places)
+    weight, length = chosen_names(list(graph.table.attributes), Choices(asked_weight, asked_length))
     report = {**graph.report, "weight": weight, "length": length}
     return assemble(graph.table, weight, length, report, keep=True)

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Callable, Iterable, Mapping
 from numbers import Real
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,9 +11,9 @@ from graphfield.arrays import Array
 from graphfield.errors import GraphfieldError
 from graphfield.graph import Graph, Ids, id_at
 from graphfield.io.delimited.header import is_number, plain
-from graphfield.io.delimited.node_table import NodeTable
-from graphfield.io.positions_csv import read_csv
-from graphfield.io.positions_json import read_json
+from graphfield.io.delimited.node_rows import NodeRows
+from graphfield.io.position_files import positions_in, read_positions
+from graphfield.io.source import Source, open_source
 from graphfield.io.spelling import NO_MATCH, find_nodes
 
 _FARTHEST = 1e100  # squared distances must stay finite
@@ -26,24 +25,25 @@ Listed = tuple[Ids | None, list[Any]]  # values, with their ids unless they are 
 def positions_for(graph: Graph, given: Any, what: str, dim: int | None = None) -> Array:
     """A row for each node, NaN where none is given. Ids that are not in the graph are passed over.
 
-    `given` is {id: position}, an array in node order, a drawing, or a .csv or .json file.
+    `given` is {id: position}, an array in node order, a drawing, or a file or graph that has some.
     """
+    ids: Ids | None
     values: Any
     if isinstance(given, str | os.PathLike):
-        what = os.fspath(given)
-        given = read_json(given) if ".json" in Path(what.lower()).suffixes else given
-    if isinstance(given, str | os.PathLike):
-        ids, values = read_csv(given)
+        what, (ids, values) = os.fspath(given), read_positions(given, dim)
+    elif isinstance(given, Graph):
+        ids, values = positions_in(given.table, "the graph", dim)
     elif isinstance(given, Mapping):
         ids, values = list(given), list(given.values())
     elif hasattr(given, "graph") and hasattr(given, "positions"):
         ids, values = given.graph.ids, given.positions
     else:
-        points = _points(given, what, dim)
+        ids, values = None, given
+    points = _points(values, what, dim)
+    if ids is None:
         if len(points) != graph.n_nodes:
             raise GraphfieldError(f"{what} has {len(points):,} rows for {graph.n_nodes:,} nodes")
         return points
-    points = _points(values, what, dim)
     nodes, found = _match(graph, ids, what)
     positions = np.full((graph.n_nodes, points.shape[1]), np.nan)
     positions[nodes] = points[found]
@@ -124,9 +124,10 @@ def sizes_for(graph: Graph, given: Any) -> Array:
     return _in_node_order(graph, ids, sizes, 0, "sizes")
 
 
-def _ids_and_values(given: Any, what: str, read: Callable[[Any], Listed]) -> Listed:
+def _ids_and_values(given: Any, what: str, read: Callable[[Source], Listed]) -> Listed:
     if isinstance(given, str | os.PathLike):
-        return read(given)
+        with open_source(given) as source:
+            return read(source)
     if hasattr(given, "items") or type(given).__name__.endswith("DegreeView"):
         by_id = dict(given.items() if hasattr(given, "items") else given)
         return list(by_id), list(by_id.values())
@@ -146,29 +147,31 @@ def _in_node_order(graph: Graph, ids: Ids | None, values: Array, missing: int, w
     return result
 
 
-def _read_labels(path: str | os.PathLike[str]) -> Listed:
-    table = NodeTable(path, bool, lambda cells: plain(cells[0]) in ("id", "node", "label"))
+def _read_labels(source: Source) -> Listed:
+    table = NodeRows(source, bool, lambda cells: plain(cells[0]) in ("id", "node", "label"))
     if table.width == 1:
         labels = table.read(0, [], lambda _: None)[0]
         return None, list(labels)
-    id_column, at = _value_columns(table, "label", path)
+    id_column, at = _value_columns(table, "label", source)
     ids, blocks = table.read(id_column, [at], lambda cells: cells.columns[at].to_pylist())
     return ids, [label for block in blocks for label in block]
 
 
-def _read_sizes(path: str | os.PathLike[str]) -> Listed:
-    table = NodeTable(path, lambda cells: len(cells) > 1, lambda cells: not is_number(cells[-1]))
-    id_column, at = _value_columns(table, "size", path)
+def _read_sizes(source: Source) -> Listed:
+    table = NodeRows(source, lambda cells: len(cells) > 1, lambda cells: not is_number(cells[-1]))
+    id_column, at = _value_columns(table, "size", source)
     ids, blocks = table.read(id_column, [at], lambda cells: cells.numbers(at, "size"))
     return ids, np.concatenate(blocks).tolist()
 
 
-def _value_columns(table: NodeTable, name: str, path: str | os.PathLike[str]) -> tuple[int, int]:
+def _value_columns(table: NodeRows, name: str, source: Source) -> tuple[int, int]:
     """The column of ids, and that of the values."""
     names = [plain(cell) for cell in table.names or []]
     if table.width == 2 and "id" in names:
         return names.index("id"), 1 - names.index("id")
     if table.width != 2 and name not in names:
-        raise GraphfieldError(f"{path} must have two columns, id and {name}, or one named {name}")
+        raise GraphfieldError(
+            f"{source.name} must have two columns, id and {name}, or one named {name}"
+        )
     at = names.index(name) if name in names else 1
     return names.index("id") if "id" in names else int(at == 0), at

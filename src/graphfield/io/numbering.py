@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from graphfield.arrays import Array, Int
 from graphfield.errors import GraphfieldError
-from graphfield.graph import MAX_NODES, Ids
+from graphfield.graph import MAX_NODES, Ids, id_list
 from graphfield.io import arrow
 from graphfield.io.spelling import unguard_formula
 from graphfield.runtime.jit import inline, kernel
@@ -53,9 +53,47 @@ def _digits(data: Array, first: Int, last: Int) -> tuple[np.uint64, bool]:
     return size, is_digits
 
 
-def number_columns(sources: list[Any], targets: list[Any]) -> Numbered:
-    """Ends from a file, in blocks that are arrays of integers or Arrow text. Empties the lists."""
-    if all(isinstance(block, np.ndarray) for block in sources + targets):
+def number_names(names: list[str]) -> tuple[Ids, Array]:
+    """A file's distinct ids in their proper order, and the place of each in it."""
+    integers = plain_integers(arrow.from_strings(names).cast(pa.string()))
+    if integers is None:
+        return names, np.arange(len(names), dtype=np.int32)
+    order = np.argsort(integers)
+    return integers[order].astype(np.int64), _ranks(order)
+
+
+def two_sets(lefts: Ids, sources: Array, rights: Ids, targets: Array) -> Numbered:
+    """Sources and targets that are different things, though both are numbered from 1."""
+    sides = [("left", id_list(lefts)), ("right", id_list(rights))]
+    ids = [f"{side} {name}" for side, names in sides for name in names]
+    return ids, sources, targets + np.int32(len(lefts))
+
+
+def _are_arrays(blocks: list[Any]) -> bool:
+    return all(isinstance(block, np.ndarray) for block in blocks)
+
+
+def _without_decimal_zeros(blocks: list[Any]) -> list[Any]:
+    """pandas writes a column of integers as 1.0, 2.0 once it has had a gap."""
+    if any(isinstance(block, np.ndarray) and len(block) for block in blocks):
+        return blocks
+    import pyarrow.compute as pc
+
+    filled = [block for block in blocks if len(block)]
+    if not all(pc.all(pc.ends_with(block, ".0")).as_py() for block in filled):
+        return blocks
+    integers = [plain_integers(pc.utf8_slice_codeunits(block, 0, -2)) for block in filled]
+    return integers if _are_arrays(integers) else blocks
+
+
+def number_columns(sources: list[Any], targets: list[Any], *, guarded: bool = True) -> Numbered:
+    """Ends from a file, in blocks that are arrays of integers or Arrow text. Empties the lists.
+
+    In a `guarded` file, an apostrophe before a formula is not part of the id.
+    """
+    if _are_arrays(sources) != _are_arrays(targets):
+        sources[:], targets[:] = map(_without_decimal_zeros, (sources, targets))
+    if _are_arrays(sources + targets):
         return number_integers(sources, targets)
     blocks = [
         arrow.from_numpy(block).cast(pa.string()) if isinstance(block, np.ndarray) else block
@@ -73,7 +111,7 @@ def number_columns(sources: list[Any], targets: list[Any]) -> Numbered:
     ranks = _ranks(order)
     lines = "\n" + "\n".join(names)
     if "\n'" in lines or not unicodedata.is_normalized("NFC", lines):
-        names, merged = _merge_alike(list(map(unguard_formula, names)))
+        names, merged = _merge_alike(list(map(unguard_formula, names)) if guarded else names)
         ranks = merged[ranks]
     return names, ranks.take(ends[0]), ranks.take(ends[1])
 
@@ -99,10 +137,15 @@ def number_integers(sources: list[Array], targets: list[Array]) -> Numbered:
         numbers = _ranks(order).take(codes).reshape(2, -1)
         return ids[order], numbers[0], numbers[1]
     present = np.zeros(high + 1, bool)
-    while blocks:
-        present[blocks.pop()] = True
+    run_bundles(_mark, even_bundles(len(blocks), len(blocks[0])), blocks, present)
+    blocks.clear()
     ranks = None if present.all() else np.cumsum(present, dtype=np.int32) - 1
     return np.flatnonzero(present), _joined(sources, ranks), _joined(targets, ranks)
+
+
+def _mark(begin: int, end: int, blocks: list[Array], present: Array) -> None:
+    for block in blocks[begin:end]:
+        present[block] = True
 
 
 def number_objects(sources: Array, targets: Array) -> Numbered:

@@ -1,14 +1,16 @@
 """Graphs from networkx and igraph. They are known by their methods, so neither is imported."""
 
-from collections.abc import Callable, Mapping, Set
+from collections.abc import Mapping, Set
+from dataclasses import replace
 from operator import itemgetter
 from typing import Any
 
 import numpy as np
 
-from graphfield.graph import EdgeTable, Graph
-from graphfield.io.assembly import assemble
+from graphfield.graph import EdgeTable
+from graphfield.io.attributes import Rows
 from graphfield.io.columns import Choices, is_optional, missing_column
+from graphfield.io.contents import Contents
 
 
 def is_dict(source: Any) -> bool:
@@ -32,43 +34,41 @@ def networkx_edges(source: Any) -> tuple[EdgeTable, list[dict[Any, Any]]]:
     return EdgeTable(ids, sources, targets), list(map(itemgetter(2), edges))
 
 
-def from_networkx(source: Any, choices: Choices) -> Graph:
+def from_networkx(source: Any, choices: Choices) -> Contents:
     table, data = networkx_edges(source)
-    names = list(set().union(*data))
-    return _with_attributes(
-        table, names, lambda name: [d.get(name) for d in data], choices, "networkx"
+    edge_rows, node_rows = (Rows(list(map(dict, rows))) for rows in (data, source.nodes.values()))
+    table = replace(
+        table, attributes=edge_rows, directed=source.is_directed(), node_attributes=node_rows
     )
+    return _contents(table, choices, "networkx")
 
 
 def is_igraph(source: Any) -> bool:
     return hasattr(source, "get_edgelist") and hasattr(source, "vcount")
 
 
-def from_igraph(source: Any, choices: Choices) -> Graph:
+def from_igraph(source: Any, choices: Choices) -> Contents:
     """Ids are the vertices' names if each has its own, and else their indices."""
     names = source.vs["name"] if "name" in source.vs.attributes() else []
     named = len(set(names) - {None}) == source.vcount()
     ends = np.fromiter(source.get_edgelist(), np.dtype((np.int32, 2)), source.ecount())
-    table = EdgeTable(names if named else np.arange(source.vcount()), ends[:, 0], ends[:, 1])
-    return _with_attributes(table, source.es.attributes(), source.es.__getitem__, choices, "igraph")
+    table = EdgeTable(
+        names if named else np.arange(source.vcount()),
+        ends[:, 0],
+        ends[:, 1],
+        {name: source.es[name] for name in source.es.attributes()},
+        source.is_directed(),
+        {name: source.vs[name] for name in source.vs.attributes() if not named or name != "name"},
+    )
+    return _contents(table, choices, "igraph")
 
 
-def _with_attributes(
-    table: EdgeTable,
-    names: list[Any],
-    read: Callable[[Any], list[Any]],
-    choices: Choices,
-    kind: str,
-) -> Graph:
-    """An edge that lacks an attribute which others have counts 1, as in networkx."""
+def _contents(table: EdgeTable, choices: Choices, kind: str) -> Contents:
+    """In Python, attributes go by their exact names."""
+    names = list(table.attributes)
     for name in (choices.length, None if is_optional(choices.weight) else choices.weight):
         if name is not None and name not in names and len(table.sources):
             raise missing_column(name, sorted(names, key=str))
     length = choices.length if choices.length in names else None
     weight = choices.weight if choices.weight in names and choices.weight != length else None
-    attributes = {
-        name: [1.0 if value is None else value for value in read(name)]
-        for name in {weight, length} - {None}
-    }
-    table = EdgeTable(table.ids, table.sources, table.targets, attributes)
-    return assemble(table, weight, length, {"format": kind}, keep=False)
+    return Contents(table, weight, length, {"format": kind})

@@ -3,16 +3,14 @@
 import dataclasses
 import pkgutil
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from graphfield.arrays import Array
 from graphfield.checks import make_options
 from graphfield.errors import GraphfieldError
 from graphfield.graph import Graph
 from graphfield.io.atomic import write_atomically
-from graphfield.io.positions_csv import CsvOptions
-from graphfield.io.text import PathLike
-from graphfield.render.style import Style
+from graphfield.io.source import PathLike
 
 
 @dataclasses.dataclass(frozen=True)
@@ -20,31 +18,59 @@ class NoOptions:
     pass
 
 
-# Each suffix's options, and its `write(stream, graph, positions, options)`, imported when used.
-WRITERS: dict[str, tuple[type[Any], str]] = {
-    ".csv": (CsvOptions, "io.positions_csv:write_csv"),
-    ".json": (NoOptions, "io.positions_json:write_json"),
-    ".png": (Style, "render.raster:write_png"),
+class Writer(NamedTuple):
+    """Both are imported when used."""
+
+    write: str  # takes a stream, the graph, the positions and the options
+    options: str = "io.save:NoOptions"
+    lists_edges: bool = False  # as they were given
+
+
+def _whole_graph(module: str, options: str = "io.listing:GraphOptions") -> Writer:
+    return Writer(f"io.formats.{module}:write", options, lists_edges=True)
+
+
+WRITERS = {
+    ".csv": Writer("io.formats.positions_csv:write_csv", "io.formats.positions_csv:CsvOptions"),
+    ".json": Writer("io.formats.json_graph:write", "io.formats.json_graph:JsonOptions"),
+    ".parquet": Writer("io.formats.parquet:write"),
+    ".npy": Writer("io.formats.npy:write"),
+    ".graphml": _whole_graph("graphml"),
+    ".gexf": _whole_graph("gexf"),
+    ".dot": _whole_graph("dot"),
+    ".gv": _whole_graph("dot"),
+    ".cyjs": _whole_graph("json_graph", "io.formats.json_graph:CytoscapeOptions"),
+    ".png": Writer("render.raster:write_png", "render.style:Style"),
 }
 
 
-def _format_of(path: PathLike) -> tuple[type[Any], str]:
+def _writer_of(path: PathLike) -> Writer:
     found = WRITERS.get(Path(path).suffix.lower())
     if found is None:
         raise GraphfieldError(f"cannot write {path}: the name must end in {', '.join(WRITERS)}")
     return found
 
 
+def _resolved(name: str) -> Any:
+    return pkgutil.resolve_name(f"graphfield.{name}")
+
+
 def options_of(path: PathLike) -> list[str]:
-    return [field.name for field in dataclasses.fields(_format_of(path)[0])]
+    return [field.name for field in dataclasses.fields(_resolved(_writer_of(path).options))]
 
 
 def checked_options(path: PathLike, options: dict[str, Any]) -> Any:
-    return make_options(str(path), _format_of(path)[0], options)
+    return make_options(str(path), _resolved(_writer_of(path).options), options)
+
+
+def lists_edges(path: PathLike, options: dict[str, Any]) -> bool:
+    return _writer_of(path).lists_edges or options.get("dialect", "positions") != "positions"
 
 
 def save(path: PathLike, graph: Graph, positions: Array, **options: Any) -> None:
-    checked = checked_options(path, options)
-    write = pkgutil.resolve_name(f"graphfield.{_format_of(path)[1]}")
-    with write_atomically(path) as stream:
-        write(stream, graph, positions, checked)
+    checked, write = checked_options(path, options), _resolved(_writer_of(path).write)
+    try:
+        with write_atomically(path) as stream:
+            write(stream, graph, positions, checked)
+    except RecursionError:
+        raise GraphfieldError(f"cannot write {path}: an attribute is nested too deeply") from None

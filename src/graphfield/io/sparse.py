@@ -6,8 +6,9 @@ import numpy as np
 
 from graphfield.errors import GraphfieldError
 from graphfield.graph import EdgeTable, Graph
-from graphfield.io.assembly import assemble, check_size
-from graphfield.io.columns import DEFAULT_WEIGHT, Choices, choose_values
+from graphfield.io.assembly import check_size
+from graphfield.io.columns import DEFAULT_WEIGHT, Choices, chosen_names
+from graphfield.io.contents import Contents
 from graphfield.structure.rows import NO_VALUES, are_clean_rows
 
 _REPORT = {"format": "sparse matrix"}
@@ -17,25 +18,28 @@ def is_sparse(source: Any) -> bool:
     return hasattr(source, "tocoo") and hasattr(source, "nnz")
 
 
-def from_sparse(matrix: Any, choices: Choices) -> Graph:
+def _checked(matrix: Any, choices: Choices) -> tuple[np.ndarray, str | None, str | None]:
+    """The ids, and whether the values are the weights or the lengths."""
     if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
         raise GraphfieldError(f"an adjacency matrix must be square, not of shape {matrix.shape}")
     check_size(matrix.shape[0])
-    ids = np.arange(matrix.shape[0])
-    weight, length = (
-        None if at is None else DEFAULT_WEIGHT for at in choose_values([DEFAULT_WEIGHT], choices)
-    )
-    if matrix.format in ("csr", "csc") and not length and (graph := _as_it_is(matrix, ids, weight)):
-        return graph
-    entries = matrix.tocoo()
+    return np.arange(matrix.shape[0]), *chosen_names([DEFAULT_WEIGHT], choices)
+
+
+def from_sparse(matrix: Any, choices: Choices) -> Contents:
+    ids, weight, length = _checked(matrix, choices)
+    entries = matrix.tocoo(copy=True)
     if matrix.dtype == bool and entries.data.all():
         weight = None  # True twice is still True
     table = EdgeTable(ids, entries.row, entries.col, {DEFAULT_WEIGHT: entries.data})
-    return assemble(table, weight, length, _REPORT, keep=False)
+    return Contents(table, weight, length, dict(_REPORT))
 
 
-def _as_it_is(matrix: Any, ids: np.ndarray, weight: str | None) -> Graph | None:
+def as_it_is(matrix: Any, choices: Choices) -> Graph | None:
     """A symmetric matrix with sorted rows needs only to be copied."""
+    ids, weight, length = _checked(matrix, choices)
+    if matrix.format not in ("csr", "csc") or length or choices.nodes is not None:
+        return None
     weights, data = None, matrix.data[: matrix.nnz]
     if weight and len(data):
         if data.dtype.kind == "c" or not 0 <= (low := data.min()) <= (high := data.max()) < np.inf:

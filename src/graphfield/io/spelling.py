@@ -28,6 +28,12 @@ def unguard_formula(text: str) -> str:
     return text[1:] if text.startswith("'") and guard_formula(text[1:]) == text else text
 
 
+def number_or_text(text: str) -> int | float | str:
+    if _INTEGER.fullmatch(text):
+        return int(text)
+    return float(text) if _NUMBER.fullmatch(text) else text
+
+
 def spellings(ids: Ids) -> list[str]:
     """The ids as text, for a file."""
     texts = list(map(str, id_list(ids)))

@@ -1,21 +1,17 @@
-"""Read a file, gzipped or not, as blocks of whole lines in UTF-8."""
+"""Read a source as text in UTF-8: whole, or in blocks of whole lines."""
 
-import contextlib
-import gzip
-import os
-import sys
-import zlib
-from collections.abc import Callable, Iterator
-from io import BufferedIOBase
-from pathlib import Path
-from typing import Any, NamedTuple
+import re
+from collections.abc import Iterator
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
 
 from graphfield.errors import GraphfieldError
+from graphfield.io.source import BLOCK_BYTES, Source
 
-PathLike = str | os.PathLike[str]
-
-BLOCK_BYTES = 1 << 23
 MAX_LINE_BYTES = 1 << 20
+_OPENING_BYTES = 1 << 16
 
 
 class Block(NamedTuple):
@@ -30,61 +26,57 @@ class Block(NamedTuple):
         return GraphfieldError(f"{self.file}, line {self.first_line + line_in_block}: {message}")
 
 
-def read_blocks(path: PathLike) -> Iterator[Block]:
-    """Every line ends in a line feed. `-` is standard input."""
-    name = "standard input" if path == "-" else os.fspath(path)
-    line, rest = 1, b""
-    with _open(path, lambda: f"{name}, after line {line - 1}") as stream:
-        for chunk in _utf8_chunks(stream):
-            if b"\0" in chunk:
-                raise GraphfieldError(f"{name} is not a text file")
-            data = _line_feeds(rest + chunk if len(chunk) == BLOCK_BYTES else rest + chunk + b"\n")
-            _check_line_lengths(Block(data, name, line))
-            end = _end_of_rows(data) if len(chunk) == BLOCK_BYTES else len(data)
-            yield Block(data[:end], name, line)
-            line, rest = line + data.count(b"\n", 0, end), data[end:]
-
-
-def read_text(path: PathLike) -> str:
-    with _open(path, lambda: os.fspath(path)) as stream:
-        return b"".join(_utf8_chunks(stream)).decode()
-
-
-@contextlib.contextmanager
-def _open(path: PathLike, place: Callable[[], str]) -> Iterator[BufferedIOBase]:
-    try:
-        with contextlib.ExitStack() as stack:
-            stream: Any = (
-                sys.stdin.buffer
-                if path == "-"
-                else stack.enter_context(Path(path).expanduser().open("rb"))
+def read_blocks(source: Source) -> Iterator[Block]:
+    """Every line ends in a line feed."""
+    rest = b""
+    for chunk in _utf8_chunks(source):
+        if b"\0" in chunk:
+            raise GraphfieldError(
+                f"{source.name} is not a text file; if it is an archive, unpack it"
             )
-            yield gzip.GzipFile(fileobj=stream) if stream.peek(2)[:2] == b"\x1f\x8b" else stream
-    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-        raise GraphfieldError(f"{place()}: the file is cut short or damaged ({error})") from None
-    except OSError as error:
-        raise GraphfieldError(f"cannot read {path}: {error.strerror or error}") from None
+        is_last, line = len(chunk) < BLOCK_BYTES, source.lines_read + 1
+        data = with_line_feeds(rest + chunk + b"\n" if is_last else rest + chunk)
+        _check_line_lengths(Block(data, source.name, line))
+        end = len(data) if is_last else _end_of_rows(data)
+        yield Block(data[:end], source.name, line)
+        source.lines_read += int(np.count_nonzero(np.frombuffer(data, np.uint8, end) == ord("\n")))
+        rest = data[end:]
 
 
-def _utf8_chunks(stream: BufferedIOBase) -> Iterator[bytes]:
+def whole_text(source: Source) -> str:
+    return with_line_feeds(to_utf8(source.whole()) + b"\n").decode()
+
+
+def opening_text(source: Source) -> str:
+    """Enough to tell the format by, without reading on."""
+    head = source.head[:_OPENING_BYTES]
+    # Formats open in ASCII, so byte-order marks and the zeros of UTF-16 can simply go.
+    return re.sub(rb"[\0\x80-\xff]", b"", head).replace(b"\r", b"\n").decode()
+
+
+def _utf8_chunks(source: Source) -> Iterator[bytes]:
     """The last chunk, and no other, is shorter than BLOCK_BYTES."""
-    while (chunk := stream.read(BLOCK_BYTES)).isascii():
-        yield chunk
-        if len(chunk) < BLOCK_BYTES:
-            return
-    text = _to_utf8(chunk + stream.read())  # only the whole of the rest can tell its encoding
-    yield from (text[at : at + BLOCK_BYTES] for at in range(0, len(text) + 1, BLOCK_BYTES))
+    chunks = source.chunks()
+    for chunk in chunks:
+        if chunk.isascii():
+            yield chunk
+        else:  # only the whole of the rest can tell its encoding
+            text = to_utf8(b"".join(chain([chunk], chunks)))
+            yield from (text[at : at + BLOCK_BYTES] for at in range(0, len(text) + 1, BLOCK_BYTES))
 
 
-def _to_utf8(data: bytes) -> bytes:
-    from bs4.dammit import UnicodeDammit
+def to_utf8(data: bytes) -> bytes:
+    if data.isascii():
+        return data
+    from bs4.dammit import EncodingDetector, UnicodeDammit
 
-    return (
-        UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
-    ).encode()
+    declared = EncodingDetector.find_declared_encoding(data)
+    # A file that an editor has saved anew may still declare what it once was.
+    tried = ["utf-8", *([declared] if declared and "utf" not in declared else []), "windows-1252"]
+    return (UnicodeDammit(data, user_encodings=tried).unicode_markup or "").encode()
 
 
-def _line_feeds(data: bytes) -> bytes:
+def with_line_feeds(data: bytes) -> bytes:
     if b"\r" not in data:
         return data
     held = b"\r" if data.endswith(b"\r") else b""  # it may be half of a pair

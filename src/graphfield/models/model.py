@@ -15,8 +15,8 @@ from graphfield.errors import GraphfieldError
 from graphfield.fields.columns import SIZE
 from graphfield.fields.session import torch_session
 from graphfield.graph import Graph, id_at, ids_at
+from graphfield.io.source import PathLike
 from graphfield.io.spelling import NO_MATCH
-from graphfield.io.text import PathLike
 from graphfield.models.edges import EdgeList, edge_list, graph_of
 from graphfield.models.fitting import draw_unseen
 from graphfield.models.growth import grow

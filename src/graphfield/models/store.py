@@ -17,7 +17,7 @@ from graphfield.fields.features import Charts
 from graphfield.fields.field import Field
 from graphfield.fields.framing import Frames
 from graphfield.io.atomic import check_destination, write_atomically
-from graphfield.io.text import PathLike
+from graphfield.io.source import PathLike
 from graphfield.models.edges import EdgeList, edge_list, graph_of
 from graphfield.models.roll import Nodes, Roll
 from graphfield.models.shelf import Shelf

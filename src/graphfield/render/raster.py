@@ -11,8 +11,8 @@ from graphfield.graph import Graph
 from graphfield.render.ink import Pen, develop, ink_dots, ink_edges, paint_discs
 from graphfield.render.scene import Scene, compose
 from graphfield.render.style import Style
-from graphfield.runtime.hashing import GOLDEN_STEP
 from graphfield.runtime.threads import bundles_by_work, run_bundles, thread_count
+from graphfield.structure.scale import sampled_edges
 
 _STROKES_PER_PIXEL = 12  # the budget for edges; more would not show
 _INK_PER_PIXEL = 0.15  # long edges fade only as far as is needed to stay under this
@@ -48,14 +48,7 @@ def paint(scene: Scene) -> Array:
 
 def _pen(scene: Scene) -> Pen:
     graph = scene.graph
-    arcs = (np.arange(_SAMPLED_EDGES) * GOLDEN_STEP % 2**32 / 2**32 * len(graph.indices)).astype(
-        int
-    )
-    offsets = (
-        scene.points[graph.indices[arcs]]
-        - scene.points[np.searchsorted(graph.indptr, arcs, "right") - 1]
-    )
-    lengths = np.hypot(*offsets.T)
+    lengths = sampled_edges(graph, scene.points, _SAMPLED_EDGES)
     limits = np.geomspace(1, 4 * max(scene.width, scene.height), 60)
     strokes = np.minimum(lengths, limits[:, None]).mean(axis=1) * graph.n_edges
     affordable = limits[strokes <= _STROKES_PER_PIXEL * scene.width * scene.height].max(initial=1)

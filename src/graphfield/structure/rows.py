@@ -1,6 +1,5 @@
 """Turn a list of edges into sorted, symmetric compressed rows."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -8,10 +7,12 @@ import numpy as np
 from graphfield.arrays import Array, Int, bounds_of, frozen
 from graphfield.runtime.hashing import mix
 from graphfield.runtime.jit import exact_kernel, inline, kernel
+from graphfield.runtime.prefetching import AHEAD, prefetch
 from graphfield.runtime.threads import bundles_by_work, run_bundles, thread_count
 
 _EDGES_PER_PASS = 1 << 22  # Ctrl-C is noticed between passes
 _EDGES_PER_THREAD = 100_000
+_EDGES_AT_ONCE = 1024
 NO_VALUES = frozen(np.empty(0))
 
 
@@ -30,13 +31,13 @@ def build_rows(n: int, sources: Array, targets: Array, weights: Array, lengths: 
     """
     sources, targets = (frozen(np.ascontiguousarray(ends, np.int32)) for ends in (sources, targets))
     sizes = np.zeros(n, np.int64)
-    _for_each_share(_count_arcs, np.arange(n + 1), sources, targets, sizes)
+    _scan(np.arange(n + 1), sources, targets, sizes, np.empty(0, np.int32), np.empty(0, np.int64))
     slots = bounds_of(sizes)
     indices = np.empty(slots[-1], np.int32)
     # An arc's origin is twice its edge's number, plus one if it runs against the edge.
     origins = np.empty(slots[-1] if len(weights) or len(lengths) else 0, np.int64)
     sizes[:] = slots[:-1]
-    _for_each_share(_place_arcs, slots, sources, targets, sizes, indices, origins)
+    _scan(slots, sources, targets, sizes, indices, origins)
 
     cuts = bundles_by_work(slots * 4)
     run_bundles(_sort_rows, cuts, slots, indices, origins, sizes)
@@ -52,30 +53,33 @@ def build_rows(n: int, sources: Array, targets: Array, weights: Array, lengths: 
     return Rows(indptr, indices, merged[0], merged[1], loops)
 
 
-def _for_each_share(
-    scan: Callable[..., None], work_before: Array, sources: Array, targets: Array, *rest: Array
-) -> None:
+def _scan(work_before: Array, sources: Array, targets: Array, *rest: Array) -> None:
     """Each thread scans all the edges but writes only its own rows, so no two writes collide."""
     shares = max(1, min(thread_count(), len(sources) // _EDGES_PER_THREAD))
     cuts = np.searchsorted(work_before, np.arange(shares) * work_before[-1] // shares).tolist()
     for first in range(0, len(sources), _EDGES_PER_PASS):
         ends = sources[first : first + _EDGES_PER_PASS], targets[first : first + _EDGES_PER_PASS]
-        run_bundles(scan, [*cuts, len(work_before) - 1], first, *ends, *rest)
+        run_bundles(_scan_arcs, [*cuts, len(work_before) - 1], first, *ends, *rest)
 
 
-@kernel
-def _count_arcs(begin: int, end: int, _: int, sources: Array, targets: Array, sizes: Array) -> None:
-    for edge in range(len(sources)):
+@inline
+def _own_arcs(begin: int, end: int, first: int, sources: Array, targets: Array, arcs: Array) -> int:
+    """List the row, column and origin of a few edges' arcs, for the rows from `begin` to `end`.
+
+    Listing them first, with no branch, lets the cache misses that follow overlap.
+    """
+    count, low, span = np.uint64(0), np.int32(begin), np.uint32(end - begin)
+    for edge in range(np.uint64(first), np.uint64(min(first + _EDGES_AT_ONCE, len(sources)))):
         u, v = sources[edge], targets[edge]
-        if u != v:
-            if begin <= u < end:
-                sizes[u] += 1
-            if begin <= v < end:
-                sizes[v] += 1
+        for backward in range(2):
+            arcs[0, count], arcs[1, count], arcs[2, count] = u, v, 2 * np.int64(edge) + backward
+            count += np.uint64((np.uint32(u - low) < span) & (u != v))
+            u, v = v, u
+    return np.int64(count)  # type: ignore[return-value]
 
 
 @kernel
-def _place_arcs(
+def _scan_arcs(
     begin: int,
     end: int,
     first_edge: int,
@@ -85,16 +89,20 @@ def _place_arcs(
     indices: Array,
     origins: Array,
 ) -> None:
-    for edge in range(len(sources)):
-        u, v = sources[edge], targets[edge]
-        for backward in range(2):
-            if begin <= u < end and u != v:
-                slot = next_slot[u]
-                next_slot[u] += 1
-                indices[slot] = v
-                if len(origins):
-                    origins[slot] = 2 * (first_edge + edge) + backward
-            u, v = v, u
+    """Give each arc the next slot of its row. With no `indices` to fill, that counts them."""
+    arcs = np.empty((3, 2 * _EDGES_AT_ONCE + 1), np.int64)
+    for first in range(0, len(sources), _EDGES_AT_ONCE):
+        count = _own_arcs(begin, end, first, sources, targets, arcs)
+        for at in range(count):
+            prefetch(next_slot, arcs[0, min(at + AHEAD, count - 1)])
+            node = np.uint64(arcs[0, at])
+            arcs[0, at] = next_slot[node]
+            next_slot[node] += 1
+        for at in range(count if len(indices) else 0):
+            prefetch(indices, arcs[0, min(at + AHEAD, count - 1)])
+            indices[np.uint64(arcs[0, at])] = arcs[1, at]
+        for at in range(count if len(origins) else 0):
+            origins[np.uint64(arcs[0, at])] = 2 * first_edge + arcs[2, at]
 
 
 @inline
@@ -126,11 +134,15 @@ def _sort_rows(
     begin: int, end: int, slots: Array, indices: Array, origins: Array, distinct: Array
 ) -> None:
     for node in range(begin, end):
-        sort_run(indices, origins, slots[node], slots[node + 1])
-        count, previous = 0, -1
-        for slot in range(slots[node], slots[node + 1]):
-            count += indices[slot] != previous
-            previous = indices[slot]
+        for _ in range(2):  # most files are sorted already, and the first count shows it
+            count, descents, previous = 0, 0, np.int32(-1)
+            for slot in range(np.uint64(slots[node]), np.uint64(slots[node + 1])):
+                count += indices[slot] != previous
+                descents += indices[slot] < previous
+                previous = indices[slot]
+            if not descents:
+                break
+            sort_run(indices, origins, slots[node], slots[node + 1])
         distinct[node] = count
 
 

@@ -3,7 +3,8 @@
 import numpy as np
 
 from graphfield.arrays import Array, Int, per_item, run_means
-from graphfield.runtime.hashing import spread_pick
+from graphfield.graph import Graph
+from graphfield.runtime.hashing import GOLDEN_STEP, spread_pick
 from graphfield.runtime.jit import inline, kernel
 from graphfield.runtime.points import Axes, axes_of, minus, row, squared
 from graphfield.runtime.threads import even_bundles, run_bundles
@@ -17,6 +18,17 @@ def radii(positions: Array, bounds: Array) -> Array:
     """The root mean square distance from each component's centre."""
     offsets = positions - per_item(run_means(positions, bounds), bounds)
     return np.sqrt(run_means(np.einsum("nd,nd->n", offsets, offsets), bounds))
+
+
+def sampled_edges(graph: Graph, positions: Array, count: int = _SAMPLED_ARCS) -> Array:
+    """The lengths of so many edges, spread over the graph."""
+    arcs = (np.arange(count) * GOLDEN_STEP % 2**32 / 2**32 * len(graph.indices)).astype(int)
+    sources = np.searchsorted(graph.indptr, arcs, "right") - 1
+    return np.asarray(np.linalg.norm(positions[graph.indices[arcs]] - positions[sources], axis=1))
+
+
+def typical_edge(graph: Graph, positions: Array) -> float:
+    return float(np.median(sampled_edges(graph, positions)) if graph.n_edges else 1) or 1.0
 
 
 def log_lengths(batch: Batch, lengths: Array | None) -> Array:

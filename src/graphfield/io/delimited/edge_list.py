@@ -2,37 +2,47 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from itertools import chain
 from typing import Any
 
 import numpy as np
 
-from graphfield.arrays import Array
 from graphfield.errors import GraphfieldError
-from graphfield.graph import EdgeTable, Graph
-from graphfield.io.assembly import assemble
+from graphfield.graph import EdgeTable, ids_at
+from graphfield.io.attributes import Deferred, values_of
 from graphfield.io.columns import (
     IGNORE_WEIGHTS,
     Choices,
     Columns,
     choose_columns,
+    distinct_names,
     is_optional,
     unnamed_columns,
 )
+from graphfield.io.contents import Contents
 from graphfield.io.delimited import comments
 from graphfield.io.delimited.cells import Cells, Shape, parse_block
+from graphfield.io.delimited.column_types import typed_column
 from graphfield.io.delimited.dialect import SEPARATOR_NAMES, find_separator, head_lines
-from graphfield.io.delimited.header import Top, is_number, plain, read_top
-from graphfield.io.delimited.networkx_data import data_as_column, has_networkx_data
-from graphfield.io.numbering import number_columns, plain_integers
-from graphfield.io.text import Block, PathLike, read_blocks
-
-_OTHER_FORMATS = re.compile(
-    rb'\s*(%%MatrixMarket|<\?xml|<graphml|<gexf|\{\s*"|\[\s*[\[{]|\*vertices\s|\*network\s'
-    rb'|(strict\s+)?(di)?graph\s*("[^"\n]*"|\w*)\s*\{|(creator\s[^\n]*\s*)?graph\s*\[)',
-    re.IGNORECASE,
+from graphfield.io.delimited.header import (
+    Top,
+    is_number,
+    numbered_ends,
+    plain,
+    read_top,
+    worded_ends,
 )
+from graphfield.io.delimited.integer_pairs import integer_pairs
+from graphfield.io.delimited.networkx_data import data_as_column, has_networkx_data
+from graphfield.io.numbering import number_columns, plain_integers, two_sets
+from graphfield.io.source import Source
+from graphfield.io.text import Block, read_blocks
+
+# KONECT and SNAP say in their first comments what kind of graph follows.
+_TWO_SETS = re.compile(rb"\s*% *bip\b")
+_UNDIRECTED = re.compile(rb"\s*(% *sym|# *Undirected graph)\b")
 
 
 @dataclass(frozen=True)
@@ -43,12 +53,9 @@ class _Plan:
     shape: Shape
 
 
-def read_edge_list(path: PathLike, choices: Choices, *, keep: bool) -> Graph:
-    """`keep` stores the columns of numbers in the graph, so that a layout can choose another."""
-    blocks = read_blocks(path)
-    first = next(blocks, Block(b"", str(path), 1))
-    if _OTHER_FORMATS.match(first.data[:4096]):
-        raise GraphfieldError(f"{first.file} is not an edge list, the only format that can be read")
+def read(source: Source, choices: Choices, keep: bool) -> Contents:
+    blocks = read_blocks(source)
+    first = next(blocks)
     if has_networkx_data(head_lines(first)):
         weighted = b"'weight': " in first.data
         blocks = (data_as_column(block, weighted) for block in chain([first], blocks))
@@ -61,7 +68,22 @@ def read_edge_list(path: PathLike, choices: Choices, *, keep: bool) -> Graph:
             "or an edge; pass header=True or False (--header or --no-header)"
         )
     weight, length = (_name(plan, at) for at in (plan.columns.weight, plan.columns.length))
-    return assemble(table, weight, length, _report(plan), keep=keep)
+    return Contents(_of_its_kind(table, first.data), weight, length, _report(plan))
+
+
+def _of_its_kind(table: EdgeTable, opening: bytes) -> EdgeTable:
+    """Edges run from source to target, unless the file says otherwise."""
+    if _TWO_SETS.match(opening):
+        sides = (np.unique(ends, return_inverse=True) for ends in (table.sources, table.targets))
+        (lefts, sources), (rights, targets) = sides
+        numbered = two_sets(ids_at(table.ids, lefts), sources, ids_at(table.ids, rights), targets)
+        return EdgeTable(*numbered, table.attributes, directed=False)
+    gephi_type = next((name for name in table.attributes if name in ("Type", "type")), None)
+    if gephi_type:
+        kinds = values_of(table.attributes[gephi_type])
+        is_undirected = [str(kind).lower() == "undirected" for kind in kinds]
+        return replace(table, directed=~np.array(is_undirected, bool))
+    return replace(table, directed=not _UNDIRECTED.match(opening))
 
 
 def _plan(first: Block, choices: Choices, keep: bool) -> _Plan:
@@ -81,22 +103,44 @@ def _plan(first: Block, choices: Choices, keep: bool) -> _Plan:
 
     names = top.names or unnamed_columns(width, holds_numbers(2))
     try:
+        _refuse_other_tables(top, choices)
         columns = choose_columns(names, choices)
     except GraphfieldError as error:
         raise GraphfieldError(f"{first.file}: {error}") from None
     wanted = [columns.source, columns.target, columns.weight, columns.length]
-    wanted += [at for at in range(width) if keep and holds_numbers(at)]
+    wanted += range(width) if keep else []
     shape = Shape(
         separator, width, [at for at in dict.fromkeys(wanted) if at is not None], bool(top.names)
     )
     return _Plan(top, names, columns, shape)
 
 
+def _refuse_other_tables(top: Top, choices: Choices) -> None:
+    """Their first two columns would pass for the ends of edges."""
+    names, *rows = [top.names, *top.rows] if top.names else top.rows or [[]]
+    if choices.source is not None or worded_ends(names):
+        return
+    firsts = [row[0] for row in rows]
+    is_square = len(rows) > 2 and len(rows[0]) - len(names) in (0, 1) and len(rows[0]) > 3
+    if is_square and firsts == names[1 - len(rows[0]) :][: len(firsts)]:
+        raise GraphfieldError(
+            "this is an adjacency matrix; list its edges as source, target, weight"
+        )
+    if {"sharedname", "sharedinteraction"} <= set(map(plain, names)) and not numbered_ends(names):
+        raise GraphfieldError(
+            "Cytoscape's edge table has no columns for the ends; export the network instead"
+        )
+
+
 def _read_body(blocks: Iterator[Block], plan: _Plan, choices: Choices) -> EdgeTable:
     ends: tuple[list[Any], list[Any]] = [], []
-    values: dict[int, list[Array]] = {at: [] for at in plan.shape.wanted[2:]}
+    values: dict[int, list[Any]] = {at: [] for at in sorted(plan.shape.wanted[2:])}
     hashtag: GraphfieldError | None = None
     for block in blocks:
+        if plan.shape.width == 2 and (pairs := integer_pairs(block.data, plan.shape.separator)):
+            for blocks_of_end, at in zip(ends, plan.shape.wanted, strict=True):
+                blocks_of_end += pairs[at]
+            continue
         block = comments.without_line(block, plan.top.header_line)
         if choices.comments is None and not hashtag:
             hashtag = _doubt_about_comment(block, plan.shape)
@@ -113,21 +157,24 @@ def _read_body(blocks: Iterator[Block], plan: _Plan, choices: Choices) -> EdgeTa
     ids, sources, targets = number_columns(*ends)
     if hashtag and (isinstance(ids, list) or not len(ids)):
         raise hashtag
-    attributes = {plan.names[at]: np.concatenate(values.pop(at)) for at in reversed(list(values))}
-    return EdgeTable(ids, sources, targets, dict(reversed(attributes.items())))
+    attributes = {
+        title: np.concatenate(values.pop(at))
+        if at in (plan.columns.weight, plan.columns.length)
+        else partial(typed_column, values.pop(at), plan.shape.separator)
+        for at, title in enumerate(distinct_names(plan.names))
+        if at in values
+    }
+    return EdgeTable(ids, sources, targets, Deferred(attributes))
 
 
-def _read_values(cells: Cells, columns: Columns, values: dict[int, list[Array]]) -> None:
-    for at in list(values):
+def _read_values(cells: Cells, columns: Columns, values: dict[int, list[Any]]) -> None:
+    for at, blocks in values.items():
         if at == columns.weight:
-            values[at].append(cells.numbers(at, "weight", IGNORE_WEIGHTS))
+            blocks.append(cells.numbers(at, "weight", IGNORE_WEIGHTS))
         elif at == columns.length:
-            values[at].append(cells.numbers(at, "length"))
+            blocks.append(cells.numbers(at, "length"))
         else:
-            try:
-                values[at].append(cells.numbers(at, "value"))
-            except GraphfieldError:
-                del values[at]  # not a column of numbers after all, and nobody asked for it
+            blocks.append(cells.columns[at])
 
 
 def _doubt_about_comment(block: Block, shape: Shape) -> GraphfieldError | None:
@@ -144,7 +191,7 @@ def _first_edge_stands_alone(table: EdgeTable) -> bool:
 
 
 def _name(plan: _Plan, at: int | None) -> str | None:
-    return None if at is None else plan.names[at]
+    return None if at is None else distinct_names(plan.names)[at]
 
 
 def _report(plan: _Plan) -> dict[str, Any]:

@@ -11,18 +11,19 @@ from graphfield.graph import Ids
 from graphfield.io.delimited.cells import Cells, Shape, parse_block
 from graphfield.io.delimited.dialect import find_separator, head_lines, split_line
 from graphfield.io.numbering import plain_integers
+from graphfield.io.source import Source
 from graphfield.io.spelling import unguard_formula
-from graphfield.io.text import Block, PathLike, read_blocks
+from graphfield.io.text import read_blocks
 
 Values = TypeVar("Values")
 RowTest = Callable[[list[str]], bool]
 
 
-class NodeTable:
-    def __init__(self, path: PathLike, is_row: RowTest, is_header: RowTest) -> None:
+class NodeRows:
+    def __init__(self, source: Source, is_row: RowTest, is_header: RowTest) -> None:
         """The table begins at the first line that passes `is_row`; what is above is a title."""
-        blocks = read_blocks(path)
-        first = next(blocks, Block(b"", str(path), 1))
+        blocks = read_blocks(source)
+        first = next(blocks)
         lines = head_lines(first)
         self.separator = find_separator(lines)
         rows = [split_line(line, self.separator) for line in lines]

@@ -13,12 +13,12 @@ from graphfield.errors import GraphfieldError
 from graphfield.graph import Graph, Ids
 from graphfield.io import arrow
 from graphfield.io.delimited.header import is_number, plain
-from graphfield.io.delimited.node_table import NodeTable
+from graphfield.io.delimited.node_rows import NodeRows
+from graphfield.io.listing import AXES
+from graphfield.io.source import Source
 from graphfield.io.spelling import guard_formula, spellings
-from graphfield.io.text import PathLike
 
 _ROWS_AT_ONCE = 100_000
-_AXES = "xyz"
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class CsvOptions:
 
 def write_csv(stream: BinaryIO, graph: Graph, positions: Array, options: CsvOptions) -> None:
     """Numbers are spelled so that they read back bit for bit."""
-    names = ["id", *_AXES[: positions.shape[1]]]
+    names = ["id", *AXES[: positions.shape[1]]]
     ids, quoting = _id_column(graph.ids, options.escape_formulas)
     manner = pyarrow.csv.WriteOptions(include_header=False, quoting_style=quoting)
     stream.write(",".join(names).encode() + b"\n")
@@ -50,12 +50,12 @@ def _id_column(ids: Ids, escape_formulas: bool) -> tuple[Any, str]:
     return arrow.from_strings(cells), "needed" if needs_quotes else "none"
 
 
-def read_csv(path: PathLike) -> tuple[Ids, Array]:
-    table = NodeTable(path, lambda cells: len(cells) > 2, lambda cells: not is_number(cells[-1]))
-    names = [plain(name) for name in table.names or ["id", *_AXES][: table.width]]
-    axes = [names.index(axis) for axis in _AXES if axis in names]
+def read_csv(source: Source) -> tuple[Ids, Array]:
+    table = NodeRows(source, lambda cells: len(cells) > 2, lambda cells: not is_number(cells[-1]))
+    names = [plain(name) for name in table.names or ["id", *AXES][: table.width]]
+    axes = [names.index(axis) for axis in AXES if axis in names]
     if len(axes) < 2 or len(axes) == len(names):
-        raise GraphfieldError(f"{path} must have the columns id, x and y")
+        raise GraphfieldError(f"{source.name} must have the columns id, x and y")
     others = [at for at in range(len(names)) if at not in axes]
     id_column = names.index("id") if "id" in names else others[0]
     ids, blocks = table.read(

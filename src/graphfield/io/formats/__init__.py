@@ -1,0 +1,1 @@
+"""One module for each format. Readers make a `Contents`; writers list a graph with positions."""
