@@ -18,9 +18,13 @@ lint: .venv/dev
 
 # Tests open our files in these. Where one cannot be installed, its tests are skipped, except in CI.
 programs:
-	@command -v neato >/dev/null || \
-	  { apt-get update -qq && apt-get install -y -qq graphviz; } >/dev/null || \
-	  echo "could not install Graphviz"
+	@for pair in neato:graphviz chromium:chromium npm:npm; do \
+	  command -v $${pair%:*} >/dev/null || \
+	  { apt-get update -qq && apt-get install -y -qq $${pair#*:}; } >/dev/null || \
+	  echo "could not install $${pair#*:}"; \
+	done
+	@test -d integrations/node_modules || npm ci --silent --prefix integrations || \
+	  echo "could not install cytoscape and d3"
 
 .venv/base: pyproject.toml
 	$(PYTHON) -m venv .venv

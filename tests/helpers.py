@@ -1,5 +1,6 @@
 """Small graphs to test on, and plain measurements of drawings."""
 
+import contextlib
 import os
 import shutil
 import subprocess
@@ -66,3 +67,15 @@ def program(name):
     if path is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
     return path
+
+
+@contextlib.contextmanager
+def serving(*arguments):
+    """Start `graphfield serve` on a free port, and give its address."""
+    command = [sys.executable, "-m", "graphfield", "serve", "--port", "0", *map(str, arguments)]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            yield next(line.split()[-1] for line in server.stderr if line.startswith("listening"))
+        finally:
+            server.terminate()
+        assert "Traceback" not in server.stderr.read()

@@ -7,6 +7,7 @@ import random
 
 import numpy as np
 import openpyxl
+import pandas
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -156,7 +157,8 @@ def test_dot_defaults_hold_within_their_subgraph_and_from_where_they_stand(file)
     [
         ([10, 20, 30], [0, 2], {10, 30}),
         ([2, 1, 0], [0, 1], {0, 1}),
-        (["1", "2", "3"], [1, 2], {2, 3}),
+        (["1", "2", "3"], [1, 2], {1, 2}),
+        (["a", "b"], ["0", 1.0], {"a", "b"}),
         (["a", "b"], [{"id": "a", "x": 1}, {"id": "b"}], {"a", "b"}),
         ([[0, 0], [0, 1]], [[0, 0], [0, 1]], {"(0, 0)", "(0, 1)"}),
     ],
@@ -203,8 +205,45 @@ def test_parquet(file):
         gf.read_graph(file(parquet(a=[5, 3], b=[3, None])))
 
 
-def test_a_column_of_integers_that_pandas_wrote_as_floats(file):
-    assert gf.read_graph(file("1,2.0\n2,3.0\n")).nodes == [1, 2, 3]
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1,2.0\n2,100000.0\n",
+        "from,to\n1,2\n2,1e+05\n",
+        '"from" "to"\n"7" 1 2\n"8" 2 100000\n',
+        ",,Looks\nVertex 1,Vertex 2,Colour\n1,2,\n2,100000,\n",
+        "1 2 1 1\n2 1 1 1\n2 100000 1 2\n1 2 1 2\n",
+        "digraph { 1, 100000 -> 2 }",
+        '{"graph": {"nodes": {"1": {}, "2": {}, "100000": {}}, "edges": [[1, 2], [2, 100000]]}}',
+    ],
+)
+def test_as_pandas_r_and_others_write(text, file):
+    assert set(edges_of(gf.read_graph(file(text)))) == {frozenset((1, 2)), frozenset((2, 100_000))}
+
+
+def test_parquet_whose_ends_are_a_pandas_index(tmp_path):
+    frame = pandas.DataFrame({"u": [1], "v": [2], "way": [111], "far": [5.5]})
+    frame.set_index(["u", "v"]).to_parquet(tmp_path / "g.parquet")
+    assert gf.read_graph(tmp_path / "g.parquet").nodes == [1, 2]
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        ",person,g\n0,2,x\n1,0,y\n2,1,z\n",
+        "# made in May, by me\nid,g\n2,x\n",
+        "g,id\nx,2.0\n",
+        "2,x\n",
+    ],
+)
+def test_the_ids_of_a_table_of_nodes_are_found(table, file):
+    graph = gf.read_graph(file("0,1\n1,2\n"), nodes=file(table, "nodes.csv"))
+    assert graph.nodes == [0, 1, 2] and "x" in node_rows(graph)[2].values()
+
+
+def test_a_list_of_names_with_spaces(file):
+    graph = gf.read_graph(file("from,to\nA b,c\n"), nodes=file("name\nA b\nD e\n", "nodes.csv"))
+    assert graph.nodes == ["A b", "c", "D e"]
 
 
 @pytest.mark.parametrize("odd", ["", "\n", "007 1\n", "1  2 \n", "# note\n", "1 10000000000\n"])
@@ -246,6 +285,11 @@ def test_a_table_of_nodes_that_does_not_fit(table, message, file):
     ("name", "text", "message"),
     [
         ("g.csv", ",a,b,c\na,0,1,0\nb,1,0,1\nc,0,1,0\n", "adjacency matrix"),
+        ("g.csv", '"","V1","V2","V3"\n"1",0,1,0\n"2",1,0,1\n"3",0,1,0\n', "adjacency matrix"),
+        ("g.csv", ("0," * 29 + "1\n") * 30, "adjacency matrix"),
+        ("g.csv", "from;to;weight\na;b;1,5\nb;c;1.200\n", "line 3: beside decimal commas"),
+        ("g.json", '{"nodes": [{"id": "a"}], "links": [["x", "y"]]}', "does not list"),
+        ("g.net", '*Vertices 2\n1 "a"\n2 "b', "cut short"),
         ("g.sif", "a pp b\n", "cannot be read"),
         ("g.json", '{"a": 1}', "no graph"),
         ("g.json", '{"nodes": [{"id": 1}], "ties": []}', "called links or edges"),

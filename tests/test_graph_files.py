@@ -65,8 +65,6 @@ def test_igraph_opens_graphml_and_networkx_opens_cytoscape(network, drawing, tmp
     assert (read.vs["x"], read.is_directed()) == (drawing.positions[:, 0].tolist(), True)
     drawing.save(tmp_path / "g.cyjs")
     document = json.loads((tmp_path / "g.cyjs").read_text())
-    for node in document["elements"]["nodes"]:
-        node["data"]["value"] = node["data"]["id"]  # which networkx, unlike Cytoscape, insists on
     assert list(nx.cytoscape_graph(document).edges) == list(network.edges)
 
 

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from graphfield.cli import commands, model_commands
+from graphfield.cli import commands, model_commands, serve
 from graphfield.cli.options import with_option_groups
 from graphfield.cli.report import say
 from graphfield.errors import GraphfieldError
@@ -17,6 +17,7 @@ COMMANDS = (
     commands.draw,
     model_commands.fit,
     model_commands.place,
+    serve.serve,
 )
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None)

@@ -77,6 +77,7 @@ def layout(
     outputs = files.Outputs(output, writing, graph, reading.nodes)
     with files.working(threads, quiet):
         loaded = files.read(graph, reading, quiet, outputs.list_edges or init == graph)
+        outputs.check_shown(loaded)
         began = time.perf_counter()
         drawing = gf.layout(
             loaded,

@@ -19,7 +19,7 @@ from graphfield.io.columns import Choices
 from graphfield.io.formats.positions_csv import CsvOptions, write_csv
 from graphfield.io.load import load_graph
 from graphfield.io.node_values import positions_for
-from graphfield.io.save import checked_options, lists_edges, options_of
+from graphfield.outputs import checked_options, lists_edges, options_of
 from graphfield.runtime.jit import on_first_compile
 from graphfield.runtime.threads import use_threads
 
@@ -83,6 +83,14 @@ class Outputs:
                 check_output(path, inputs)
         for name in given.keys() - set().union(*self.options.values()):
             raise GraphfieldError(f"--{name.replace('_', '-')} applies to none of the outputs")
+
+    def check_shown(self, graph: Graph) -> None:
+        """Once the graph is read, a misspelled attribute can be told too."""
+        for options in self.options.values():
+            for option in options.keys() & {"color_by", "size_by", "label_by"}:
+                from graphfield.render.variables import check_name
+
+                check_name(graph, options[option], option)
 
     def write(self, drawing: "gf.Drawing", quiet: bool) -> None:
         for path, options in self.options.items():

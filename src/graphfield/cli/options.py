@@ -23,7 +23,7 @@ OUTPUT = Option(
     "-o",
     metavar="FILE",
     help="Positions (.csv .json .parquet .npy), the graph (.graphml .gexf .dot .cyjs) or a picture "
-    "(.png). Repeat for more.",
+    "(.png .svg .pdf .html). Repeat for more.",
 )
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 Quiet = Annotated[bool, Option("--quiet", "-q", help="Print no progress and no summary.")]
@@ -36,6 +36,11 @@ Threads = Annotated[int | None, Option(help="How many to use. [default: all core
 
 def _column(text: str) -> Any:
     return Option(metavar="COLUMN", help=f"{text}, by name or by number from 1.")
+
+
+def _shown(default: str) -> Any:
+    text = f"An attribute of the nodes, community, degree or none. [default: {default}]"
+    return Option(metavar="NAME", help=text)
 
 
 @dataclass(frozen=True)
@@ -93,6 +98,18 @@ class Writing(Group):
     ] = None
     scale: Annotated[float | None, Option(help="Multiply the positions in graph files.")] = None
     size: Annotated[int | None, Option(help="A picture's longer side. [default: 1600]")] = None
+    color_by: Annotated[str | None, _shown("community")] = None
+    size_by: Annotated[str | None, _shown("degree")] = None
+    label_by: Annotated[
+        str | None, Option(metavar="NAME", help="An attribute, or id. [default: label, name or id]")
+    ] = None
+    max_labels: Annotated[int | None, Option(help="Label at most so many nodes.")] = None
+    legend: Annotated[bool | None, Option(help="[default: if a --*-by is given]")] = None
+    theme: Annotated[str | None, Option(help="light or dark. [default: light]")] = None
+    highlight: Annotated[
+        list[str] | None, Option(metavar="ID", help="A node to ring. Repeat for more.")
+    ] = None
+    font: Annotated[str | None, Option(metavar="FILE", help="A font for labels.")] = None
     escape_formulas: Annotated[
         bool | None, Option(help="In CSV, put ' before ids like =1+1. [default: on]")
     ] = None

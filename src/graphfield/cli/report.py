@@ -28,13 +28,15 @@ def how_read(report: Mapping[str, Any]) -> str:
         parts.append(f"parted by {report['separator']}")
     if "header" in report:
         parts.append("with a header" if report["header"] else "no header")
+    if "ends" in report:
+        parts.append(f"ends {report['ends']}")
     if "source" in report:
         parts.append(f"edges from {report['source']} to {report['target']}")
     parts.append(f"weights from {report['weight']}" if report.get("weight") else "no weights")
     if report.get("length"):
         parts.append(f"lengths from {report['length']}")
     if "node_table" in report:
-        parts.append(f"nodes from {report['node_table']}")
+        parts.append(f"nodes from {report['node_table']} by {report['node_ids']}")
     for name in ("title_rows", "nodes_without_edges_added", "self_loops_dropped", "repeats_merged"):
         if report.get(name):
             parts.append(f"{name.replace('_', ' ')}: {report[name]:,}")

@@ -101,6 +101,16 @@ def plain_value(value: Any) -> Any:
     return None if type(value).__name__ in ("NAType", "NaTType") else str(value)
 
 
+def directions_in(attributes: Attributes, otherwise: bool = True) -> Any:
+    """Gephi's tables say in a column called Type which edges are undirected."""
+    name = next((name for name in attributes if str(name).lower() == "type"), None)
+    if name is None:
+        return otherwise
+    return np.array(
+        [str(kind).lower() != "undirected" for kind in values_of(attributes[name])], bool
+    )
+
+
 def number_or_nan(value: Any) -> float:
     try:
         return np.nan if isinstance(value, complex | np.complexfloating) else float(value)

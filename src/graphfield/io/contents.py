@@ -32,6 +32,7 @@ class Collector:
         self.node_rows: list[Row] = []
         self.edge_rows: list[Row] = []
         self.places: dict[str, int] = {}
+        self.notes: dict[str, Any] = {}  # for the report
         self._ends: list[int] = []
         self._directed: list[bool] = []
         self._points: dict[int, Sequence[Any]] = {}
@@ -91,7 +92,10 @@ class Collector:
         except GraphfieldError as error:
             raise self.source.error(str(error)) from None
         return Contents(
-            table, weight, length, {"format": title, "weight": weight, "length": length}
+            table,
+            weight,
+            length,
+            {"format": title, "weight": weight, "length": length, **self.notes},
         )
 
     def _positions(self, ranks: np.ndarray) -> np.ndarray | None:

@@ -81,6 +81,8 @@ class Listing:
         if "x" in row and "y" in row:
             row.pop("z", None)
         row.update(zip(self.axes, point, strict=True))
+        if isinstance(row.get("pos"), list):  # as networkx has it
+            row["pos"] = point
         return row
 
 

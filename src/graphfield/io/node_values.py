@@ -32,7 +32,7 @@ def positions_for(graph: Graph, given: Any, what: str, dim: int | None = None) -
     if isinstance(given, str | os.PathLike):
         what, (ids, values) = os.fspath(given), read_positions(given, dim)
     elif isinstance(given, Graph):
-        ids, values = positions_in(given.table, "the graph", dim)
+        ids, values = positions_in(given.table, f"the graph that was given as {what}", dim)
     elif isinstance(given, Mapping):
         ids, values = list(given), list(given.values())
     elif hasattr(given, "graph") and hasattr(given, "positions"):
@@ -108,6 +108,13 @@ def labels_for(graph: Graph, given: Any) -> Array:
     classes = {label: NO_LABEL if str(label) in none else at for at, label in enumerate(distinct)}
     numbers = np.fromiter(map(classes.__getitem__, labels), np.int64, len(labels))
     return _in_node_order(graph, ids, numbers, NO_LABEL, "labels")
+
+
+def values_for(graph: Graph, given: Any, what: str) -> list[Any]:
+    """{id: value} or a sequence in node order, as a list with None for the nodes left out."""
+    ids, values = _ids_and_values(given, what, _read_labels)
+    places = _in_node_order(graph, ids, np.arange(len(values)), -1, f"values of {what}")
+    return list(map([*values, None].__getitem__, places.tolist()))
 
 
 def sizes_for(graph: Graph, given: Any) -> Array:

@@ -1,6 +1,8 @@
 """Give the ids at the ends of edges the numbers 0 to n - 1."""
 
+import re
 import unicodedata
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
@@ -16,6 +18,7 @@ from graphfield.runtime.threads import even_bundles, run_bundles
 
 Numbered = tuple[Ids, Array, Array]  # the ids, then each edge's source and target among them
 
+_R_INTEGER = re.compile(r"0|[1-9][0-9]{0,17}|[1-9]e\+(0[5-9]|1[0-5])")  # R writes 100000 as 1e+05
 _MINUS, _DIGIT_ZERO = ord("-"), ord("0")
 
 
@@ -110,6 +113,10 @@ def number_columns(sources: list[Any], targets: list[Any], *, guarded: bool = Tr
     names = distinct.take(arrow.from_numpy(order)).to_pylist()
     ranks = _ranks(order)
     lines = "\n" + "\n".join(names)
+    if "e+" in lines and all(map(_R_INTEGER.fullmatch, names)):
+        ids, merged = np.unique([int(Decimal(name)) for name in names], return_inverse=True)
+        ranks = merged.astype(np.int32)[ranks]
+        return ids, ranks.take(ends[0]), ranks.take(ends[1])
     if "\n'" in lines or not unicodedata.is_normalized("NFC", lines):
         names, merged = _merge_alike(list(map(unguard_formula, names)) if guarded else names)
         ranks = merged[ranks]

@@ -36,8 +36,9 @@ READERS = {
 _COMMENTS = r"(?:\s+|(?:#|//|%(?!%?MatrixMarket))[^\n]*|/\*.*?\*/)*+"
 _ALIASES = {"csv": "edgelist", "tsv": "edgelist", "txt": "edgelist", "net": "pajek", "gv": "dot"}
 # Several of these would pass for an edge list, with wrong edges.
-_UNREAD_SUFFIXES = ".adjlist .cx .cx2 .cys .gdf .gephi .ods .sif .tgf .xgmml .xls"
-_UNREAD_OPENING = r"<[?!]\w|<html|nodedef>|dl[ ,\n]+n\s*="
+_UNREAD_SUFFIXES = ".adjlist .cx .cx2 .cys .gdf .gephi .lgl .ods .sif .tgf .xgmml"
+# Old Excel, as `opening_text` leaves it; other XML and HTML; GDF; UCINET.
+_UNREAD_OPENING = r"\x11\x1a|<[?!]\w|<html|nodedef>|dl[ ,\n]+n\s*="
 
 
 def format_of(source: Source, asked: str | None) -> str:

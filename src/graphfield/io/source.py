@@ -22,16 +22,18 @@ MAX_IMPLIED = 20_000_000  # nodes or edges that a file calls for without listing
 class Source:
     """It is read once. `head`, its first chunk, can be looked at before that."""
 
-    def __init__(self, name: str, stream: Any, most_bytes: int | None = None) -> None:
-        self.name, self.most_bytes = name, most_bytes
+    def __init__(
+        self, name: str, stream: Any, most_bytes: int | None = None, most_implied: int = MAX_IMPLIED
+    ) -> None:
+        self.name, self.most_bytes, self.most_implied = name, most_bytes, most_implied
         self._stream, self._bytes_read, self.lines_read = stream, 0, 0
         if stream.peek(2)[:2] == b"\x1f\x8b":
             self._stream = gzip.GzipFile(fileobj=stream)
         self.head = self._read()
 
     @staticmethod
-    def of_bytes(name: str, data: bytes, most_bytes: int | None = None) -> "Source":
-        return Source(name, io.BufferedReader(io.BytesIO(data)), most_bytes)
+    def of_bytes(name: str, data: bytes, *limits: int) -> "Source":
+        return Source(name, io.BufferedReader(io.BytesIO(data)), *limits)
 
     def chunks(self) -> Iterator[bytes]:
         """The last chunk, and no other, is shorter than BLOCK_BYTES."""
@@ -59,7 +61,7 @@ class Source:
 
     def check_implied(self, count: int, what: str) -> None:
         """A few bytes must not call for all the memory there is."""
-        if count > (most := min(MAX_IMPLIED, self.most_bytes or MAX_IMPLIED)) + self._bytes_read:
+        if count > (most := self.most_implied) + self._bytes_read:
             raise self.error(f"it calls for {count:,} {what} unlisted; the limit is {most:,}")
 
     def _read(self) -> bytes:

@@ -1,5 +1,6 @@
 """How ids are spelled in files, and how spelled ids find their nodes."""
 
+import html
 import re
 import unicodedata
 from collections.abc import Sequence
@@ -15,6 +16,7 @@ from graphfield.graph import Ids, id_list
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,99}")
+_ENTITY = re.compile(r"&#?\w{1,10};")
 
 NO_MATCH = -1
 
@@ -32,6 +34,11 @@ def number_or_text(text: str) -> int | float | str:
     if _INTEGER.fullmatch(text):
         return int(text)
     return float(text) if _NUMBER.fullmatch(text) else text
+
+
+def without_entities(text: str) -> str:
+    """Only whole ones, such as &amp; and &#39;. HTML would also find one in a&copy=1."""
+    return _ENTITY.sub(lambda match: html.unescape(match[0]), text) if "&" in text else text
 
 
 def spellings(ids: Ids) -> list[str]:

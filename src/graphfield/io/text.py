@@ -44,7 +44,7 @@ def read_blocks(source: Source) -> Iterator[Block]:
 
 
 def whole_text(source: Source) -> str:
-    return with_line_feeds(to_utf8(source.whole()) + b"\n").decode()
+    return with_line_feeds(to_utf8(source, source.whole()) + b"\n").decode()
 
 
 def opening_text(source: Source) -> str:
@@ -61,11 +61,11 @@ def _utf8_chunks(source: Source) -> Iterator[bytes]:
         if chunk.isascii():
             yield chunk
         else:  # only the whole of the rest can tell its encoding
-            text = to_utf8(b"".join(chain([chunk], chunks)))
+            text = to_utf8(source, b"".join(chain([chunk], chunks)))
             yield from (text[at : at + BLOCK_BYTES] for at in range(0, len(text) + 1, BLOCK_BYTES))
 
 
-def to_utf8(data: bytes) -> bytes:
+def to_utf8(source: Source, data: bytes) -> bytes:
     if data.isascii():
         return data
     from bs4.dammit import EncodingDetector, UnicodeDammit
@@ -73,7 +73,10 @@ def to_utf8(data: bytes) -> bytes:
     declared = EncodingDetector.find_declared_encoding(data)
     # A file that an editor has saved anew may still declare what it once was.
     tried = ["utf-8", *([declared] if declared and "utf" not in declared else []), "windows-1252"]
-    return (UnicodeDammit(data, user_encodings=tried).unicode_markup or "").encode()
+    decoded = UnicodeDammit(data, user_encodings=tried)
+    if decoded.unicode_markup is None or decoded.contains_replacement_characters:
+        raise source.error("this is not a text file in an encoding that can be told; save as UTF-8")
+    return decoded.unicode_markup.encode()
 
 
 def with_line_feeds(data: bytes) -> bytes:

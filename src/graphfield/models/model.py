@@ -12,12 +12,12 @@ from graphfield.arrays import Array
 from graphfield.checks import check_range
 from graphfield.drawing import Drawing
 from graphfield.errors import GraphfieldError
-from graphfield.fields.columns import SIZE
 from graphfield.fields.session import torch_session
 from graphfield.graph import Graph, id_at, ids_at
 from graphfield.io.source import PathLike
 from graphfield.io.spelling import NO_MATCH
 from graphfield.models.edges import EdgeList, edge_list, graph_of
+from graphfield.models.family import Family
 from graphfield.models.fitting import draw_unseen
 from graphfield.models.growth import grow
 from graphfield.models.inputs import AS_FITTED, fitted_attributes, read_like_fitted
@@ -62,15 +62,28 @@ class Model:
         """The drawing of the fitted graph, and of all that `add` has been given since."""
         with self._working() as state:
             if self._layout is None:
-                positions = state.roll.column("positions", np.arange(state.roll.count))
-                self._layout = Drawing(state.roll.graph(), positions)
+                self._layout = self._whole(state, None)
             return self._layout
 
     def at(self, blend: float) -> Drawing:
         """A fling-blend model's drawing at λ, from stress at 0 to neighbour embedding at 1."""
         with self._working() as state:
-            nodes = state.roll.all_nodes()
-            return Drawing(state.roll.graph(), nodes.positions + self._moves(nodes, blend))
+            return self._whole(state, self._checked(blend))
+
+    def _whole(self, state: State, blend: float | None) -> Drawing:
+        rows = np.arange(state.roll.count)
+        if state.recipe.blend is None:
+            return Drawing(state.roll.graph(), state.roll.column("positions", rows))
+        return self._blended(state.roll.graph(), state.roll.all_nodes(), blend, None)
+
+    def _blended(
+        self, graph: Graph, nodes: Nodes, blend: float | None, new: Array | None
+    ) -> Drawing:
+        own = self._checked(self._state.recipe.blend or 0)
+        family = Family(
+            self._state.field, nodes, own, own if blend is None else self._checked(blend)
+        )
+        return Drawing(graph, family.at(family.blend), new=new, family=family)
 
     def place(
         self,
@@ -92,12 +105,14 @@ class Model:
                     f"{id_at(loaded.ids, 0)!r}; for another graph, use draw (--unseen)"
                 )
             new = grow(state, loaded.ids, rows, self._edges_of(loaded)).nodes
-            positions = state.roll.column("positions", rows)
-            positions[is_new] = new.positions
-            if blend is not None:
-                positions[~is_new] += self._moves(state.roll.take(rows[~is_new]), blend)
-                positions[is_new] += self._moves(new, blend)
-            return Drawing(loaded, positions)
+            if blend is None and state.recipe.blend is None:
+                positions = state.roll.column("positions", rows)
+                positions[is_new] = new.positions
+                return Drawing(loaded, positions, new=np.flatnonzero(is_new))
+            nodes = state.roll.take(rows)
+            for column, values in zip(nodes, new, strict=True):
+                column[is_new] = values
+            return self._blended(loaded, nodes, blend, np.flatnonzero(is_new))
 
     def add(
         self, edges: Any, *, weight: Hashable = AS_FITTED, length: Hashable = AS_FITTED
@@ -109,7 +124,8 @@ class Model:
             is_new, growth = rows == NO_MATCH, grow(state, loaded.ids, rows, links)
             ids, places = ids_at(loaded.ids, np.flatnonzero(is_new)), np.cumsum(is_new) - 1
             among_new = links.among(is_new[links.sources] & is_new[links.targets])
-            drawing = Drawing(graph_of(ids, among_new.renumbered(places)), growth.nodes.positions)
+            graph = graph_of(ids, among_new.renumbered(places))
+            drawing = Drawing(graph, growth.nodes.positions, new=np.arange(len(ids)))
             rows[is_new] = state.roll.count + places[is_new]
             state.shelf, self._layout = growth.shelf, None
             state.roll.extend(ids, growth.nodes, links.renumbered(rows))
@@ -146,17 +162,6 @@ class Model:
             raise GraphfieldError(f"only a fling-blend model has a λ; this one is {self.method}")
         check_range("blend", blend, 0, 1)
         return float(blend)
-
-    def _moves(self, nodes: Nodes, blend: float) -> Array:
-        """From the model's own λ to another."""
-        field, blends = self._state.field, (self._checked(blend), self._state.recipe.blend)
-        charted = nodes.table[:, SIZE] > 0  # lone nodes and those drawn by forces stay put
-        moves, rows = (
-            np.zeros_like(nodes.positions),
-            (nodes.table[charted], nodes.components[charted]),
-        )
-        moves[charted] = field.read(*rows, blends[0]) - field.read(*rows, blends[1])
-        return moves
 
     def __repr__(self) -> str:
         return f"<Model of {self._state.roll.count:,} nodes, fitted by {self.method}>"

@@ -148,7 +148,8 @@ def develop(
             if ink > 0:
                 step = min(int(np.sqrt(ink) * per_step), len(opacities) - 1)
                 for channel in range(3):
-                    colour, under = sheet[y, x, channel] / ink * shades[step], page[y, x, channel]
+                    colour = min(sheet[y, x, channel] / ink * shades[step], 255)
+                    under = page[y, x, channel]
                     page[y, x, channel] = under + opacities[step] * (colour - under) + _HALF
                     sheet[y, x, channel] = 0
                 sheet[y, x, 3] = 0

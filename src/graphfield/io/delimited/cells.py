@@ -20,6 +20,7 @@ from graphfield.runtime.threads import thread_count
 
 _SPACES_AFTER_QUOTE = re.compile(r'" +(?=[,;|\t\n])')
 _THOUSANDS = r"^-?[1-9]\d{0,2},\d{3}$"
+_DOTTED = r"^-?[1-9]\d{0,2}\.\d{3}$"
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,9 @@ class Cells:
         if (arrow.string_buffers(texts)[0] == ord(",")).any():
             if self.shape.separator != ";":
                 self._refuse_thousands(texts, what)
+            if dotted := pc.indices_nonzero(pc.match_substring_regex(texts, _DOTTED)).to_pylist():
+                message = f"beside decimal commas, the point in {texts[dotted[0]].as_py()!r} may"
+                raise self.error(dotted[0], f"{message} part thousands; write numbers like 1234.5")
             texts = pc.replace_substring(texts, ",", ".")
         try:
             return arrow.to_numpy(texts.cast(pa.float64()))

@@ -32,6 +32,8 @@ def typed_column(blocks: list[Any], separator: str) -> Any:
             if given.null_count == len(given):
                 break
             try:
+                if all(pc.any(pc.match_substring(given, mark)).as_py() for mark in ".,"):
+                    break  # one of them may part thousands
                 dotted = pc.replace_substring(given, ",", ".") if separator == ";" else given
                 return dotted.cast(kind)
             except pa.ArrowInvalid:

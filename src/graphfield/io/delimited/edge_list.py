@@ -11,7 +11,7 @@ import numpy as np
 
 from graphfield.errors import GraphfieldError
 from graphfield.graph import EdgeTable, ids_at
-from graphfield.io.attributes import Deferred, values_of
+from graphfield.io.attributes import Deferred, directions_in
 from graphfield.io.columns import (
     IGNORE_WEIGHTS,
     Choices,
@@ -29,13 +29,12 @@ from graphfield.io.delimited.dialect import SEPARATOR_NAMES, find_separator, hea
 from graphfield.io.delimited.header import (
     Top,
     is_number,
-    numbered_ends,
     plain,
     read_top,
-    worded_ends,
 )
 from graphfield.io.delimited.integer_pairs import integer_pairs
 from graphfield.io.delimited.networkx_data import data_as_column, has_networkx_data
+from graphfield.io.delimited.other_tables import refuse_other_tables
 from graphfield.io.numbering import number_columns, plain_integers, two_sets
 from graphfield.io.source import Source
 from graphfield.io.text import Block, read_blocks
@@ -78,12 +77,7 @@ def _of_its_kind(table: EdgeTable, opening: bytes) -> EdgeTable:
         (lefts, sources), (rights, targets) = sides
         numbered = two_sets(ids_at(table.ids, lefts), sources, ids_at(table.ids, rights), targets)
         return EdgeTable(*numbered, table.attributes, directed=False)
-    gephi_type = next((name for name in table.attributes if name in ("Type", "type")), None)
-    if gephi_type:
-        kinds = values_of(table.attributes[gephi_type])
-        is_undirected = [str(kind).lower() == "undirected" for kind in kinds]
-        return replace(table, directed=~np.array(is_undirected, bool))
-    return replace(table, directed=not _UNDIRECTED.match(opening))
+    return replace(table, directed=directions_in(table.attributes, not _UNDIRECTED.match(opening)))
 
 
 def _plan(first: Block, choices: Choices, keep: bool) -> _Plan:
@@ -103,7 +97,8 @@ def _plan(first: Block, choices: Choices, keep: bool) -> _Plan:
 
     names = top.names or unnamed_columns(width, holds_numbers(2))
     try:
-        _refuse_other_tables(top, choices)
+        if choices.source is None:
+            refuse_other_tables(top)
         columns = choose_columns(names, choices)
     except GraphfieldError as error:
         raise GraphfieldError(f"{first.file}: {error}") from None
@@ -113,23 +108,6 @@ def _plan(first: Block, choices: Choices, keep: bool) -> _Plan:
         separator, width, [at for at in dict.fromkeys(wanted) if at is not None], bool(top.names)
     )
     return _Plan(top, names, columns, shape)
-
-
-def _refuse_other_tables(top: Top, choices: Choices) -> None:
-    """Their first two columns would pass for the ends of edges."""
-    names, *rows = [top.names, *top.rows] if top.names else top.rows or [[]]
-    if choices.source is not None or worded_ends(names):
-        return
-    firsts = [row[0] for row in rows]
-    is_square = len(rows) > 2 and len(rows[0]) - len(names) in (0, 1) and len(rows[0]) > 3
-    if is_square and firsts == names[1 - len(rows[0]) :][: len(firsts)]:
-        raise GraphfieldError(
-            "this is an adjacency matrix; list its edges as source, target, weight"
-        )
-    if {"sharedname", "sharedinteraction"} <= set(map(plain, names)) and not numbered_ends(names):
-        raise GraphfieldError(
-            "Cytoscape's edge table has no columns for the ends; export the network instead"
-        )
 
 
 def _read_body(blocks: Iterator[Block], plan: _Plan, choices: Choices) -> EdgeTable:

@@ -86,13 +86,19 @@ def read_top(
 
     def top(header_row: int) -> Top:
         at, names = numbered[header_row]
-        return Top(names, lines[at], at + 1, rows[header_row + 1 :], header_row)
+        below = rows[header_row + 1 :]
+        is_quoted = separator in " \t" and all(line[:1] in '"' for line in lines[at:])
+        if is_quoted and set(map(len, below)) == {len(names) + 1}:
+            names = ["", *names]  # R's write.table has no name for its row names
+        return Top(names, lines[at], at + 1, below, header_row)
 
     if header is False:
         return Top(None, "", 0, rows)
     wordy = list(takewhile(lambda cells: not _has_integer_ends(cells), rows[:_MOST_TITLE_ROWS]))
     for row, cells in enumerate(wordy):
-        if _names_columns(cells, rows[row + 1 :], asked, first=all(len(c) < 2 for c in rows[:row])):
+        if _names_columns(
+            cells, rows[row + 1 :], asked, first=all(len(c) < 2 or not c[0] for c in rows[:row])
+        ):
             return top(row)
     for at in reversed(range(first_line)):
         names = split_line(lines[at].lstrip("#% \t"), separator)

@@ -1,7 +1,8 @@
 """Read a table that has a row for each node."""
 
+import re
 from collections.abc import Callable
-from itertools import chain
+from itertools import chain, takewhile
 from typing import Any, TypeVar
 
 import numpy as np
@@ -15,6 +16,7 @@ from graphfield.io.source import Source
 from graphfield.io.spelling import unguard_formula
 from graphfield.io.text import read_blocks
 
+_REMARK = re.compile(r"[#%]\s|\s*$")
 Values = TypeVar("Values")
 RowTest = Callable[[list[str]], bool]
 
@@ -26,7 +28,17 @@ class NodeRows:
         first = next(blocks)
         lines = head_lines(first)
         self.separator = find_separator(lines)
+        if (
+            lines
+            and re.fullmatch(r"\w+", lines[0].strip())
+            and self.separator == " "
+            and is_header(lines[:1])
+        ):
+            self.separator = "\t"  # one column, of names that may have spaces
         rows = [split_line(line, self.separator) for line in lines]
+        remarks = len(list(takewhile(_REMARK.match, lines)))
+        if remarks + 1 < len(lines) and is_header(rows[remarks] or [""]):
+            rows[:remarks] = [[]] * remarks
         widest = max(map(len, rows), default=0)
         begin = next(
             (at for at, cells in enumerate(rows) if len(cells) == widest and is_row(cells)), None

@@ -9,7 +9,6 @@ from graphfield.io.formats.json_text import objects, spelled_id
 from graphfield.io.listing import AXES, Listing, making_way
 
 TITLE = "JSON, Cytoscape.js"
-_RESERVED = ("id", "parent")  # a parent would be taken for a node that holds this one
 
 
 def _elements(document: Any) -> list[tuple[str | None, Any]]:
@@ -46,19 +45,27 @@ def collect(document: Any, found: Collector) -> None:
             edges.append(row)
         else:
             point = [place.get(axis) for axis in AXES] if isinstance(place, dict) else None
-            found.node(spelled_id(source, row.pop("id", None), "id", row), row, point)
+            name = spelled_id(source, row.pop("id", None), "id", row)
+            if row.get("value") == name:
+                del row["value"]
+            found.node(name, row, point)
     for row in edges:
         ends = [spelled_id(source, row.pop(end, None), end, row) for end in ("source", "target")]
         found.edge(ends[0], ends[1], row, directed)
 
 
 def document(listing: Listing) -> Row:
-    nodes = (
-        {"data": {"id": name, **making_way(row, _RESERVED)}, "position": listing.place({}, point)}
-        for name, point, row in listing.nodes()
-    )
+    nodes = _nodes(listing)
     about = {"data": {}, "directed": listing.is_directed, "multigraph": listing.has_repeats()}
     return {**about, "elements": {"nodes": nodes, "edges": _edges(listing)}}
+
+
+def _nodes(listing: Listing) -> Iterator[Row]:
+    """A `parent` must be a node. networkx, unlike Cytoscape, looks for the id in `value`."""
+    names = set(listing.names)
+    for name, point, row in listing.nodes():
+        row = making_way(row, ["id"] if str(row.get("parent")) in names else ["id", "parent"])
+        yield {"data": {"id": name, "value": name, **row}, "position": listing.place({}, point)}
 
 
 def _edges(listing: Listing) -> Iterator[Row]:

@@ -54,28 +54,37 @@ class _Reader:
             if isinstance(statement, Defaults):
                 defaults = defaults | {statement.owner: defaults[statement.owner] | statement.row}
                 continue
-            groups = [self._members(end, defaults, depth) for end in statement.ends]
-            if len(groups) == 1 and isinstance(statement.ends[0], str):
-                self.found.node(statement.ends[0], statement.row)
+            named = [self._named_by(end, defaults, depth) for end in statement.ends]
+            if len(named) == 1 and isinstance(statement.ends[0], list):
+                for name in named[0]:
+                    self.found.node(name, statement.row)
+            groups = list(map(self._members, statement.ends, named))
             for tails, heads in pairwise(groups):
-                self.found.source.check_implied(
-                    len(self.found.edge_rows) + len(tails) * len(heads), "edges"
-                )
+                count = len(self.found.edge_rows) + len(tails) * len(heads)
+                self.found.source.check_implied(count, "edges")
                 row = defaults["edge"] | statement.row
                 for tail, head in product(tails, heads):
                     self._edge(tail, head, row)
-            for group in groups:
-                members |= group
+            for names in named:
+                members |= names
         return members
 
-    def _members(self, end: str | Subgraph, defaults: dict[str, Row], depth: int) -> _Members:
-        if isinstance(end, str):
-            if end not in self.found.places:
-                self.found.node(end, defaults["node"])
-            return {end: None}
-        members = self.named.setdefault(end.name, {}) if end.name else {}
-        members |= self.walk(end.statements, defaults, depth + 1)
-        return members
+    def _named_by(
+        self, end: list[str] | Subgraph, defaults: dict[str, Row], depth: int
+    ) -> _Members:
+        if isinstance(end, Subgraph):
+            return self.walk(end.statements, defaults, depth + 1)
+        for name in end:
+            if name not in self.found.places:
+                self.found.node(name, defaults["node"])
+        return dict.fromkeys(end)
+
+    def _members(self, end: list[str] | Subgraph, named: _Members) -> _Members:
+        """A subgraph that is opened again still has its earlier nodes."""
+        if not (isinstance(end, Subgraph) and end.name):
+            return named
+        self.named.setdefault(end.name, {}).update(named)
+        return self.named[end.name]
 
     def _edge(self, tail: str, head: str, row: Row) -> None:
         if self.seen is not None:

@@ -11,11 +11,12 @@ from graphfield.io.spelling import number_or_text
 
 _GRAMMAR = r"""
 start: [STRICT] (GRAPH | DIGRAPH) [name] "{" statements CLOSE
-statements: (statement (";" | ",")?)*
+statements: (statement ";"?)*
 ?statement: (GRAPH | NODE | EDGE) attributes -> defaults
           | name "=" name -> setting
           | end (_ARROW end)* [attributes] -> chain
-?end: name (":" name)* -> node
+node: name (":" name)*
+?end: node ("," node)* -> nodes
     | ("subgraph"i [name])? "{" statements "}" -> subgraph
 attributes: ("[" (pair (";" | ",")?)* "]")+
 pair: name ["=" name]
@@ -47,9 +48,9 @@ class Subgraph(NamedTuple):
 
 
 class Chain(NamedTuple):
-    """A node, a subgraph, or several with edges between them."""
+    """Nodes, a subgraph, or several of those with edges between them."""
 
-    ends: list[str | Subgraph]
+    ends: list[list[str] | Subgraph]
     row: Row
 
 
@@ -84,11 +85,14 @@ class _Builder(lark.Transformer[Any, Document]):
     def node(self, name: Any, *_ports: Any) -> str:
         return _text(name)
 
+    def nodes(self, *names: str) -> list[str]:
+        return list(names)
+
     def subgraph(self, *parts: Any) -> Subgraph:
         return Subgraph(_text(parts[0]) if parts[:-1] and parts[0] else None, parts[-1])
 
     def attributes(self, *pairs: tuple[str, Any]) -> Row:
-        return dict(pairs)
+        return {name: None if value == "" else value for name, value in pairs}
 
     def pair(self, name: Any, value: Any) -> tuple[str, Any]:
         if getattr(value, "type", None) == "NUMERAL":

@@ -1,5 +1,6 @@
 """GEXF 1.1 to 1.3, Gephi's own format."""
 
+import re
 from collections.abc import Iterator
 from typing import Any, BinaryIO
 
@@ -15,7 +16,14 @@ from graphfield.io.listing import AXES, GraphOptions, Listing, as_text, write_te
 from graphfield.io.source import Source
 
 _SPACE = "http://www.gexf.net/1.2draft"  # the version that the most programs read
-_MARKS = {"label": "string", "weight": "double", "kind": "string", "start": "", "end": ""}
+_MARKS = {
+    "label": "string",
+    "weight": "double",
+    "kind": "string",
+    "start": "",
+    "end": "",
+    "pid": "",
+}
 _Declared = dict[str, tuple[str, str]]  # each attribute's title and type, by its id
 
 
@@ -38,6 +46,8 @@ def read(source: Source, choices: Choices, keep: bool) -> Contents:
         if tag == "node":
             found.node(xml.required(source, element, "id"), row, point)
         else:
+            if element.get("id") not in (None, str(len(found.edge_rows))):
+                row.setdefault("id", element.get("id"))
             usual_type = usual_type or _usual_type(element)
             ends = xml.required(source, element, "source"), xml.required(source, element, "target")
             found.edge(*ends, row, element.get("type", usual_type) == "directed")
@@ -107,7 +117,7 @@ def _lines(listing: Listing) -> Iterator[str]:
     for name, (text, point, row) in zip(names, listing.nodes(), strict=True):
         label = _mark("label", row.get("label", row.get("Label", text)))
         place = "".join(map(_mark, AXES, [*point, 0.0]))
-        inside = f"{_values(row, keys['node'])}<viz:position{place}/>"
+        inside = f"{_values(row, keys['node'])}{_looks(row)}<viz:position{place}/>"
         yield f'      <node id="{name}"{label}>{inside}</node>\n'
     yield "    </nodes>\n    <edges>\n"
     weight = _weight(listing)
@@ -123,6 +133,13 @@ def _weight(listing: Listing) -> str | None:
     """The attribute that Gephi should take as the weight."""
     names = "weight", str(listing.graph.chosen[0])
     return next((name for name in names if listing.edge_types.get(name) in (int, float)), None)
+
+
+def _looks(row: Row) -> str:
+    looks = f'<viz:size value="{row["size"]}"/>' if type(row.get("size")) is float else ""
+    if re.fullmatch("#[0-9a-fA-F]{6}", colour := str(row.get("color"))):
+        return f"<viz:color{''.join(map(_mark, 'rgb', bytes.fromhex(colour[1:])))}/>{looks}"
+    return looks
 
 
 def _mark(name: str, value: Any) -> str:

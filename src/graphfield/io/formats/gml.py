@@ -1,6 +1,5 @@
 """GML. networkx's parser refuses repeated edges and letters beyond ASCII, which real files have."""
 
-import html
 import re
 from typing import Any
 
@@ -9,7 +8,7 @@ from graphfield.io.columns import Choices
 from graphfield.io.contents import MAX_DEPTH, Collector, Contents, too_deep
 from graphfield.io.listing import AXES
 from graphfield.io.source import Source
-from graphfield.io.spelling import number_or_text
+from graphfield.io.spelling import number_or_text, without_entities
 from graphfield.io.text import whole_text
 
 # A key with its value or opening bracket; a closing bracket; or what should not be there.
@@ -24,8 +23,8 @@ def read(source: Source, choices: Choices, keep: bool) -> Contents:
     found = Collector(source, choices)
     directed = ("directed", 1) in graphs[0]
     for row in _rows(graphs[0], "node"):
-        if "id" not in row:
-            raise source.error(f"a node has no id: {row!r:.80}")
+        if "id" not in row or str(row["id"]) in found.places:
+            raise source.error(f"this node has no id of its own: {row!r:.80}")
         graphics = row.get("graphics")
         has_point = isinstance(graphics, dict) and "x" in graphics
         point = [row["graphics"].pop(axis, None) for axis in AXES] if has_point else None
@@ -53,7 +52,7 @@ def _parse(source: Source) -> _Pairs:
         elif key:
             is_text = value[0] == '"'
             open_lists[-1].append(
-                (key, html.unescape(value[1:-1]) if is_text else number_or_text(value))
+                (key, without_entities(value[1:-1]) if is_text else number_or_text(value))
             )
         elif closing and len(open_lists) > 1:
             open_lists.pop()
@@ -66,7 +65,9 @@ def _parse(source: Source) -> _Pairs:
 
 
 def _rows(graph: _Pairs, wanted: str) -> list[Row]:
-    return [_as_dict(value) for key, value in graph if key == wanted and isinstance(value, list)]
+    return [
+        _as_dict(value) for key, value in graph if key.lower() == wanted and isinstance(value, list)
+    ]
 
 
 def _as_dict(pairs: _Pairs) -> Row:

@@ -14,6 +14,7 @@ from graphfield.io.source import Source
 from graphfield.structure.scale import typical_edge
 
 _YED_EDGE = 120  # pixels; yEd's nodes are 30 wide
+_STRUCTURE = {"node": {"id"}, "edge": {"source", "target", "directed"}}
 
 
 class _Key(NamedTuple):
@@ -32,6 +33,7 @@ def read(source: Source, choices: Choices, keep: bool) -> Contents:
             raise source.error("hyperedges cannot be read", element.sourceline)
         else:
             row = defaults[tag].copy()
+            row.update(item for item in element.items() if item[0] not in _STRUCTURE[tag])
             point = _read_data(element, keys, row)
             if tag == "node":
                 found.node(xml.required(source, element, "id"), row, point)
@@ -146,6 +148,8 @@ def _with_positions(root: Any, listing: Listing) -> Any:
             data = node.makeelement(f"{space}data", key=key)
             data.text = repr(value)
             node.append(data) if inner is None else inner.addprevious(data)
+    for bend in root.findall(".//{*}Path/{*}Point"):
+        bend.getparent().remove(bend)
     return root
 
 

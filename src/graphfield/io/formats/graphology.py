@@ -30,6 +30,8 @@ def collect(document: Row, found: Collector) -> None:
         found.node(spelled_id(source, node.get("key"), "key", node), row)
     for edge, row in _rows(found, document.get("edges", []), "edges"):
         ends = [spelled_id(source, edge.get(end), end, edge) for end in ("source", "target")]
+        if "key" in edge:
+            row.setdefault("id", edge["key"])
         found.edge(ends[0], ends[1], row, directed and not edge.get("undirected"))
 
 

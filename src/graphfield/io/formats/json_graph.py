@@ -63,7 +63,9 @@ def _document(listing: Listing, asked: str) -> Any:
     name = "d3" if asked == "networkx" else asked
     document = json.loads(original) if (original := listing.original(name)) else None
     if document is None or not _DIALECTS[name].move(document, listing):
-        document = _DIALECTS[name].document(listing)
+        others = document.items() if isinstance(document, dict) else ()
+        kept = {key: value for key, value in others if not isinstance(value, list | dict)}
+        document = kept | _DIALECTS[name].document(listing)
     if name == "d3":
         old, new = ("links", "edges") if asked == "networkx" else ("edges", "links")
         if new not in document:

@@ -17,9 +17,11 @@ from graphfield.io.text import to_utf8, with_line_feeds
 
 
 def read(source: Source, choices: Choices, keep: bool) -> Contents:
-    data = with_line_feeds(to_utf8(source.whole()) + b"\n")
+    data = with_line_feeds(to_utf8(source, source.whole()) + b"\n")
     # Network Repository leaves a % off the banner.
     data = re.sub(rb"\A\s*%(?=MatrixMarket)|\A\s+%%", b"%%", data, count=1)
+    # SciPy would cut off the fractions in a file that wrongly calls its values integers.
+    data = re.sub(rb"\A([^\n]*)integer", rb"\1real", data, count=1, flags=re.IGNORECASE)
     if b"\0" in data:
         raise source.error("this is not a text file")
     try:
@@ -33,7 +35,8 @@ def read(source: Source, choices: Choices, keep: bool) -> Contents:
     except GraphfieldError:
         raise
     except (ValueError, OverflowError, RuntimeError) as error:
-        raise source.error(f"this is not valid Matrix Market: {error}") from None
+        remedy = "if its rows are only edges, pass --format edgelist"
+        raise source.error(f"this is not valid Matrix Market ({error}); {remedy}") from None
     # SciPy mirrors a symmetric matrix, after the entries that the file has.
     given = slice(entries) if layout == "coordinate" else matrix.row >= matrix.col
     given = slice(None) if symmetry == "general" else given

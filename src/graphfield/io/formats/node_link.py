@@ -12,7 +12,7 @@ from graphfield.io.formats.json_text import objects, spelled_id
 from graphfield.io.listing import Listing, making_way
 
 TITLE = "JSON, nodes and links"
-_ID_KEYS = ("id", "name", "label")
+_ID_KEYS = ("id", "key", "name", "label")
 
 
 def recognises(document: Any) -> bool:
@@ -21,44 +21,66 @@ def recognises(document: Any) -> bool:
     return isinstance(document, list)
 
 
-def _parts(document: Row) -> dict[str, Any]:
-    parts = {key.lower(): value for key, value in document.items() if isinstance(value, list)}
-    found = {"nodes": parts.get("nodes"), "links": parts.get("links", parts.get("edges"))}
-    return {name: part for name, part in found.items() if part is not None}
+def _parts(document: Any) -> dict[str, list[Any]]:
+    if not isinstance(document, dict):
+        return {"links": document}
+    parts = {key.lower(): value for key, value in document.items()}
+    if type(parts.get("graph")) is dict and "nodes" not in parts:  # the JSON Graph Format
+        parts |= parts["graph"]
+    nodes, links = parts.get("nodes"), parts.get("links", parts.get("edges"))
+    if isinstance(nodes, dict):
+        nodes = [{**(row if type(row) is dict else {}), "id": name} for name, row in nodes.items()]
+    return {name: part for name, part in [("nodes", nodes), ("links", links)] if type(part) is list}
 
 
 def collect(document: Any, found: Collector) -> None:
-    parts = _parts(document) if isinstance(document, dict) else {"links": document}
-    if "links" not in parts and any(
-        type(v) is list and v is not parts["nodes"] for v in document.values()
-    ):
-        raise found.source.error("it has nodes, but no list that is called links or edges")
+    parts, source = _parts(document), found.source
+    if "links" not in parts and sum(type(part) is list for part in document.values()) > 1:
+        raise source.error("it has nodes, but no list that is called links or edges")
     nodes = [node if isinstance(node, dict) else {"id": node} for node in parts.get("nodes", [])]
-    links = objects(found.source, list(map(_as_object, parts.get("links", []))), "links")
-    ends = _pop_ends(links, found)
-    key = next((key for key in _ID_KEYS if nodes and all(key in node for node in nodes)), None)
-    if key is None and any("id" in node for node in nodes):
-        key = "id"
-    ends = [end.get(key, end.get("index")) if type(end) is dict else end for end in ends]
-    names = [spelled_id(found.source, node.get(key), "id", node) for node in nodes] if key else []
-    by_index = _are_indices(ends, nodes, key)
-    if key is None or (by_index and len(set(names)) < len(names)):
-        if nodes and ends and not by_index:
-            raise found.source.error("its nodes have no id, and its links are not by index")
-        names = list(map(str, range(len(nodes))))
-    else:
-        for node in nodes:
-            del node[key]
+    links = objects(source, list(map(_as_object, parts.get("links", []))), "links")
+    keys = [key for key in _ID_KEYS if all(node.get(key) is not None for node in nodes)]
+    if "id" not in keys and any("id" in node for node in nodes):
+        raise source.error("some of its nodes have no id")
+    ends = [
+        spelled_id(source, _named_by(end, keys), "source or target", links[at // 2])
+        for at, end in enumerate(_pop_ends(links, found))
+    ]
+    names, ends = _names(nodes, keys, ends, found)
     for name, node in zip(names, nodes, strict=True):
         found.node(name, node)
     directed = not isinstance(document, dict) or document.get("directed") is not False
-    for at, link in enumerate(links):
-        pair = ends[2 * at : 2 * at + 2]
-        source, target = (
-            names[end] if by_index else spelled_id(found.source, end, "source or target", pair)
-            for end in pair
+    for first, second, link in zip(ends[0::2], ends[1::2], links, strict=True):
+        found.edge(first, second, link, directed)
+
+
+def _named_by(end: Any, keys: list[str]) -> Any:
+    """D3 replaces each end by its node."""
+    return end.get(keys[0] if keys else "index") if type(end) is dict else end
+
+
+def _names(
+    nodes: list[Row], keys: list[str], ends: list[str], found: Collector
+) -> tuple[list[str], list[str]]:
+    """The nodes' ids, which are taken out of them, and the ends in those terms."""
+    wanted, places = set(ends), list(map(str, range(len(nodes))))
+    spelled = {key: [spelled_id(found.source, n[key], key, n) for n in nodes] for key in keys}
+    matches = {key: len(wanted.intersection(names)) for key, names in spelled.items()}
+    key = max(matches, key=matches.__getitem__, default=None)
+    is_by_id = key in ("id", "key") and matches[key] == len(wanted)
+    if ends and not is_by_id and wanted <= set(places):
+        found.notes["ends"] = "by index"
+        key = next((key for key in keys if len(set(spelled[key])) == len(nodes)), None)
+        ends = ends if key is None else [spelled[key][int(end)] for end in ends]
+    elif nodes and ends and not any(matches.values()):
+        raise found.source.error(
+            f"its links name nodes like {ends[0]!r:.60}, which it does not list"
         )
-        found.edge(source, target, link, directed)
+    if key is None:
+        return places, ends
+    for node in nodes:
+        del node[key]
+    return spelled[key], ends
 
 
 def _as_object(link: Any) -> Any:
@@ -87,13 +109,6 @@ def _pop_ends(links: list[Row], found: Collector) -> list[Any]:
     return [link.pop(keys[at], None) for link in links for at in places]
 
 
-def _are_indices(ends: list[Any], nodes: list[Row], key: str | None) -> bool:
-    """Whole numbers are places in the list of nodes, unless all of them are ids."""
-    if not ends or set(map(type, ends)) != {int} or not 0 <= min(ends) <= max(ends) < len(nodes):
-        return False
-    return key != "id" or not set(ends) <= {n["id"] for n in nodes if type(n["id"]) in (int, float)}
-
-
 def document(listing: Listing) -> Row:
     ids = [
         name if type(name) is int and abs(name) < 2**53 else text  # JavaScript would round it
@@ -112,12 +127,25 @@ def document(listing: Listing) -> Row:
 
 
 def move(document: Any, listing: Listing) -> bool:
-    """Give the file's nodes their new positions, if it lists them all."""
-    nodes = document.get("nodes") if isinstance(document, dict) else None
-    if not isinstance(nodes, list) or not all(isinstance(node, dict) for node in nodes):
+    """Give the file's nodes their new positions, if it has the shape that `document` would have."""
+    if not isinstance(document, dict) or "ends" in listing.graph.report:
         return False
-    if len(nodes) != len(listing.names):
+    nodes: Any = document.get("nodes")
+    links: Any = document.get("links", document.get("edges"))
+    for items, keys in [(nodes, ["id"]), (links, ["source", "target"])]:
+        if type(items) is not list or not all(_has_plain(item, keys) for item in items):
+            return False
+    ids = {node["id"] for node in nodes}
+    if not len(nodes) == len(ids) == len(listing.names):
+        return False
+    if not all(link["source"] in ids and link["target"] in ids for link in links):
         return False
     for node, point in zip(nodes, listing.declared, strict=True):
         listing.place(node, point)
+    document.setdefault("directed", listing.is_directed)
+    document.setdefault("multigraph", listing.has_repeats())
     return True
+
+
+def _has_plain(item: Any, keys: list[str]) -> bool:
+    return type(item) is dict and all(type(item.get(key)) in (str, int, float) for key in keys)

@@ -1,6 +1,5 @@
 """Pajek, with the lists, matrices and partitions that networkx's parser does not read."""
 
-import html
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -10,7 +9,7 @@ from graphfield.io.columns import Choices
 from graphfield.io.contents import Collector, Contents
 from graphfield.io.delimited.header import is_number
 from graphfield.io.source import Source
-from graphfield.io.spelling import number_or_text
+from graphfield.io.spelling import number_or_text, without_entities
 from graphfield.io.text import whole_text
 
 _WORD = re.compile(r'"([^"]*)"|(\S+)')
@@ -30,8 +29,11 @@ def read(source: Source, choices: Choices, keep: bool) -> Contents:
     for section in _sections(source):
         if section.kind in _NODE_VALUES:
             title = " ".join(section.words) or section.kind[1:]
-        elif section.kind == "*vertices" and title:
-            network.read_values(section, title)
+        elif section.kind == "*cluster":
+            title = ""  # a list of some nodes, which is passed over
+        elif section.kind == "*vertices" and title is not None:
+            if title:
+                network.read_values(section, title)
             title = None
         elif section.kind == "*vertices":
             network.read_vertices(section)
@@ -39,12 +41,14 @@ def read(source: Source, choices: Choices, keep: bool) -> Contents:
             network.read_edges(section)
         elif section.kind == "*matrix":
             network.read_matrix(section)
-        elif section.kind not in ("*network", "*cluster", "*description", "*end"):
+        elif section.kind not in ("*network", "*description", "*end"):
             raise source.error(
                 f"{section.kind:.40} is not a section that can be read", section.line
             )
     if network.sizes is None:
         raise source.error("it has no *Vertices line")
+    if not network.has_edge_section:
+        raise source.error("the file is cut short: it has no *Edges or *Arcs line")
     network.found.name_by_labels()
     return network.found.contents("Pajek")
 
@@ -68,7 +72,7 @@ def _sections(source: Source) -> Iterator[_Section]:
 def _words(text: str) -> list[str]:
     if '"' not in text:
         return text.split()
-    return [html.unescape(quoted) or bare for quoted, bare in _WORD.findall(text)]
+    return [without_entities(quoted) or bare for quoted, bare in _WORD.findall(text)]
 
 
 def _pairs(words: list[str]) -> Row:
@@ -79,6 +83,7 @@ class _Network:
     def __init__(self, source: Source, choices: Choices) -> None:
         self.source, self.found = source, Collector(source, choices)
         self.sizes: list[int] | None = None  # all nodes, and those of the first of two modes
+        self.has_edge_section = False
 
     def node(self, word: str, line: int) -> str:
         name = word.lstrip("0")
@@ -110,6 +115,7 @@ class _Network:
             self.found.node(self.node(str(number), line), {title: number_or_text(text)})
 
     def read_edges(self, section: _Section) -> None:
+        self.has_edge_section = True
         directed, is_list = section.kind.startswith("*arcs"), section.kind.endswith("list")
         relation: Row = {"relation": section.words[-1].lstrip(":")} if section.words else {}
         for line, text in section.rows:
@@ -128,6 +134,7 @@ class _Network:
                 self.found.edge(source, self.node(target, line), row, directed)
 
     def read_matrix(self, section: _Section) -> None:
+        self.has_edge_section = True
         count, *first_mode = self.sizes or [0]
         height, skipped = (first_mode[0], first_mode[0]) if first_mode else (count, 0)
         cells = [word for _, text in section.rows for word in text.split()]

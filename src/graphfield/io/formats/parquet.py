@@ -1,5 +1,6 @@
 """Parquet: tables of edges or of nodes to read, and positions to write."""
 
+import json
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -10,6 +11,7 @@ from graphfield.arrays import Array
 from graphfield.errors import GraphfieldError
 from graphfield.graph import EdgeTable, Graph
 from graphfield.io import arrow
+from graphfield.io.attributes import directions_in
 from graphfield.io.columns import Choices, choose_columns
 from graphfield.io.contents import Contents
 from graphfield.io.listing import AXES
@@ -30,18 +32,20 @@ def read_columns(source: Source) -> dict[str, Any]:
             raise source.error(f"it has more rows than the limit of {MAX_DOCUMENT_BYTES:,}")
         table = file.read()
         table.validate(full=True)
-        names = table.column_names
-    except (pa.ArrowException, OSError, UnicodeError) as error:
+        names, index = (
+            table.column_names,
+            (table.schema.pandas_metadata or {}).get("index_columns", []),
+        )
+    except (pa.ArrowException, OSError, UnicodeError, json.JSONDecodeError) as error:
         raise source.error(f"this is not valid Parquet ({str(error).strip()})") from None
-    return {
-        name: column
-        for name, column in zip(names, table.columns, strict=True)
-        if not name.startswith("__index_level_")
-    }
+    # pandas stores its index last. Without a name, it matters only as a node table's ids.
+    columns = dict(zip(names, table.columns, strict=True))
+    first = [name for name in index if isinstance(name, str) and name in columns]
+    return {name: columns[name] for name in [*first, *names]}
 
 
 def read(source: Source, choices: Choices, keep: bool) -> Contents:
-    columns = read_columns(source)
+    columns = {n: c for n, c in read_columns(source).items() if not n.startswith("__index_level_")}
     names = list(columns)
     try:
         chosen = choose_columns(names, choices)
@@ -53,7 +57,7 @@ def read(source: Source, choices: Choices, keep: bool) -> Contents:
         raise source.error(str(error)) from None
     weight, length = roles["weight"], roles["length"]
     values = {name: column for name, column in columns.items() if keep or name in (weight, length)}
-    table = EdgeTable(*number_columns(*ends, guarded=False), values)
+    table = EdgeTable(*number_columns(*ends, guarded=False), values, directions_in(values))
     return Contents(table, weight, length, {"format": "Parquet", **roles})
 
 

@@ -29,7 +29,7 @@ _ESCAPES |= {blank: f"&#{ord(blank)};" for blank in "\t\n\r"}
 
 
 def read_document(source: Source) -> bytes:
-    return to_utf8(source.whole()).lstrip()
+    return to_utf8(source, source.whole()).lstrip()
 
 
 def walk(source: Source, data: bytes, root: str, tags: list[str]) -> Iterator[tuple[str, Any]]:
@@ -49,6 +49,8 @@ def walk(source: Source, data: bytes, root: str, tags: list[str]) -> Iterator[tu
     except etree.XMLSyntaxError as error:
         if "depth" in error.msg:
             raise too_deep(source, _DEEPEST) from None
+        if "XML_PARSE_HUGE" in error.msg or "too long" in error.msg:
+            raise source.error("a text in it is over the limit of 10 MB", error.lineno) from None
         raise source.error(f"this is not well-formed XML ({error.msg})", error.lineno) from None
 
 

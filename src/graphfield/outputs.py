@@ -22,7 +22,7 @@ class Writer(NamedTuple):
     """Both are imported when used."""
 
     write: str  # takes a stream, the graph, the positions and the options
-    options: str = "io.save:NoOptions"
+    options: str = "outputs:NoOptions"
     lists_edges: bool = False  # as they were given
 
 
@@ -41,6 +41,9 @@ WRITERS = {
     ".gv": _whole_graph("dot"),
     ".cyjs": _whole_graph("json_graph", "io.formats.json_graph:CytoscapeOptions"),
     ".png": Writer("render.raster:write_png", "render.style:Style"),
+    ".svg": Writer("render.figure:write_svg", "render.style:Style"),
+    ".pdf": Writer("render.figure:write_pdf", "render.style:Style"),
+    ".html": Writer("render.viewer.page:write_html", "render.viewer.data:ViewerOptions"),
 }
 
 

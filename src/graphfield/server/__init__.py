@@ -1,0 +1,1 @@
+"""`graphfield serve`: positions over HTTP."""
