@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from benchmarks.graphs import mesh
+from examples.gallery import make_gallery
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -28,3 +29,9 @@ def test_the_examples_run(page, file, tmp_path, monkeypatch):
 def test_links_lead_somewhere(page):
     links = re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8"))
     assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_the_gallerys_commands_make_its_pictures(tmp_path):
+    make_gallery(tmp_path, social_nodes=2000)
+    shown = re.findall(r"pictures/([\w-]+\.png)", (ROOT / "docs/gallery.md").read_text("utf-8"))
+    assert sorted(picture.name for picture in tmp_path.iterdir()) == sorted(shown)

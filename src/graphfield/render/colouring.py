@@ -61,10 +61,12 @@ def _are_classes(shown: Variable, distinct: Array) -> bool:
 
 def _by_community(shown: Variable, theme: Theme) -> Colouring:
     labels = np.asarray(shown.values)
-    sizes = np.bincount(labels)[:_COMMUNITY_COLOURS].tolist()
-    entries = [(f"{at + 1}  ({size:,} nodes)", at) for at, size in enumerate(sizes)]
+    sizes, palette = np.bincount(labels), rgb(f"{theme.palette} {theme.background}")
+    entries = [(f"{at + 1}  ({n:,} nodes)", at) for at, n in enumerate(sizes[:_COMMUNITY_COLOURS])]
+    if len(sizes) > len(entries):
+        entries.append((f"{len(sizes) - len(entries):,} more reuse these", len(palette) - 1))
     codes = (labels % _COMMUNITY_COLOURS).astype(np.uint8)
-    return Colouring(shown.title, codes, rgb(theme.palette), entries)
+    return Colouring(shown.title, codes, palette, entries)
 
 
 def _by_class(shown: Variable, theme: Theme) -> Colouring:
