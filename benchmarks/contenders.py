@@ -77,7 +77,32 @@ def _igraph_fr(matrix):
     from benchmarks.graphs import edge_list
 
     graph = igraph.Graph(matrix.shape[0], edge_list(matrix).tolist())
-    return lambda: graph.layout_fruchterman_reingold().coords
+    weights = _weights(matrix)
+    return lambda: graph.layout_fruchterman_reingold(weights=weights).coords
+
+
+def _weights(matrix):
+    import scipy.sparse as sp
+
+    weights = sp.triu(matrix).tocoo().data
+    return weights.tolist() if weights.max() > 1 else None
+
+
+def _networkit(make, matrix):
+    import networkit
+
+    from benchmarks.graphs import edge_list
+
+    graph = networkit.GraphFromCoo(
+        tuple(edge_list(matrix).T.astype("u8", order="C")), matrix.shape[0]
+    )
+
+    def run():
+        layout = make(networkit.viz, graph)
+        layout.run()
+        return layout.getCoordinates()
+
+    return run
 
 
 def _fa2(matrix):
@@ -103,9 +128,11 @@ def _s_gd2(matrix):
     from benchmarks.graphs import edge_list
 
     ends = [column.copy() for column in edge_list(matrix).T]
+    weights = _weights(matrix)
+    options = {"V": weights and [weight ** (-1 / 3) for weight in weights], "random_seed": 1}
     if matrix.shape[0] <= 5000:
-        return functools.partial(s_gd2.layout, *ends, random_seed=1)
-    return functools.partial(s_gd2.layout_sparse, *ends, 200, random_seed=1)
+        return functools.partial(s_gd2.layout, *ends, **options)
+    return functools.partial(s_gd2.layout_sparse, *ends, 200, **options)
 
 
 CONTENDERS = {
@@ -119,6 +146,14 @@ CONTENDERS = {
     "fling-blend": ours("fling-blend", "torch"),
     "fling-baseline": Contender(_fling_baseline, "torch", 10_000, least_nodes=401),
     "pivot-mds-baseline": Contender(_pivot_mds),
+    "networkit-pivot-mds": Contender(
+        functools.partial(_networkit, lambda viz, graph: viz.PivotMDS(graph, 2, 64)), "networkit"
+    ),
+    "networkit-maxent": Contender(
+        functools.partial(_networkit, lambda viz, graph: viz.MaxentStress(graph, 2, 1)),
+        "networkit",
+        30_000,
+    ),
     "sfdp": Contender(_sfdp, "sfdp", 30_000),
     "igraph-fr": Contender(_igraph_fr, "igraph", 30_000),
     "fa2": Contender(_fa2, "fa2", 5000),

@@ -27,11 +27,15 @@ def edge_list(graph: sp.csr_array) -> np.ndarray:
 
 
 def load(name: str) -> tuple[sp.csr_array, np.ndarray | None]:
-    """A shape such as grid:10000, or a file's largest component, unweighted; and any labels.
+    """A shape such as grid:10000[:weighted], or a file's largest component; and any labels.
 
     Line i of NAME.labels.gz, beside the file, is the class of node i.
     """
     shape, _, size = name.partition(":")
+    if size.endswith(":weighted"):
+        matrix, labels = load(name.removesuffix(":weighted"))
+        matrix.data = 1.0 + sum(matrix.nonzero()) % 7
+        return matrix, labels
     if shape == "social":
         edges, labels = social(int(size), int(8.625 * int(size)))
         return adjacency(edges), labels
@@ -84,6 +88,15 @@ def blocks(n: int, seed: int = 0, *, count: int = 10, degree: int = 10) -> np.nd
     return np.vstack([np.column_stack([u, v]), path(n)])
 
 
+def shuffled(n: int) -> np.ndarray:
+    """A grid with one diagonal in each cell, whose nodes are in no order."""
+    side = round(n**0.5)
+    at = np.random.default_rng(0).permutation(side * side).reshape(side, side)
+    return np.vstack(
+        [at.ravel()[grid(n)], np.column_stack([at[:-1, :-1].ravel(), at[1:, 1:].ravel()])]
+    )
+
+
 def dense(n: int) -> np.ndarray:
     return blocks(n, count=4, degree=n // 5)
 
@@ -94,7 +107,7 @@ def triangles(n: int) -> np.ndarray:
 
 SHAPES = {
     shape.__name__: shape
-    for shape in (path, star, clique, grid, tree, mesh, blocks, dense, triangles)
+    for shape in (path, star, clique, grid, tree, mesh, shuffled, blocks, dense, triangles)
 }
 
 
@@ -120,3 +133,13 @@ def social(n: int, m: int, seed: int = 0) -> tuple[np.ndarray, np.ndarray]:
     u, v = shuffle[u], shuffle[v]
     keys = np.unique((np.minimum(u, v) * n + np.maximum(u, v))[u != v])
     return np.c_[keys // n, keys % n].astype(np.int32), community[np.argsort(shuffle)]
+
+
+def social_in_chunks(n: int, m: int, count: int = 16):
+    """Several such graphs, of which one edge in twenty is moved to end anywhere."""
+    for part in range(count):
+        edges = social(n // count, m // count, seed=part)[0] + np.int32(part * (n // count))
+        edges[::20, 1] = np.random.default_rng(part).integers(
+            n // count * count, size=len(edges[::20])
+        )
+        yield edges
