@@ -72,6 +72,17 @@ def test_a_locked_node_stays_among_its_neighbours(example, server):
     assert points[0].tolist() == [9000, 9000] and np.abs(points[1] - 9000).max() < 500
 
 
+def test_a_bounding_box_and_compound_nodes(example, server):
+    example.evaluate("""() => {
+        cy.add({data: {id: "box"}});
+        cy.$("#n20, #n40, #n59").move({parent: "box"});
+    }""")
+    box = {"x1": 5000, "y1": 5000, "w": 100, "h": 100}
+    points = np.array(example.evaluate(RUN, {"url": server, "boundingBox": box})[1])[:60]
+    assert np.abs(points - 5050).max() == pytest.approx(50)
+    assert np.ptp(points[[20, 40, 59]], axis=0).max() < 25
+
+
 def test_a_refused_or_stopped_layout_still_ends(example, server):
     seen, before = example.evaluate(RUN, {"url": server, "iterations": -1})
     assert "epochs must be" in seen[1] and seen[2] == "layoutstop"

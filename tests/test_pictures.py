@@ -23,7 +23,7 @@ def pixels(drawing, tmp_path, **options):
 def test_nodes_and_edges_are_where_the_drawing_has_them(tmp_path):
     page = pixels(gf.drawing_of(path(3), [(0, 0), (1, 0), (1, 1)]), tmp_path, size=400)
     inked = page.min(axis=2) < 240
-    assert inked[380:, 200].any() and inked[200, 380:].any()
+    assert inked[370:, 200].any() and inked[200, 370:].any()
     assert not inked[:300, :300].any()
 
 
@@ -100,6 +100,13 @@ def test_colours_and_sizes_follow_attributes_and_the_legend_explains_them(novel)
 def test_bad_options(options, message, novel, tmp_path):
     with pytest.raises(gf.GraphfieldError, match=message):
         novel.save(tmp_path / "out.png", **options)
+
+
+def test_legends_tell_close_numbers_apart_and_are_in_natural_order(novel):
+    close = words(scene_of(novel, color_by=1000 + np.arange(77) / 760, max_labels=0))
+    assert close[1::2] == ["1000", "1000.05", "1000.1"]
+    classes = words(scene_of(novel, color_by=["c10", "c9", -2, -1] * 19 + [3], max_labels=0))
+    assert classes[1:] == ["-2", "-1", "3", "c9", "c10"]
 
 
 def test_the_dark_theme(novel, tmp_path):

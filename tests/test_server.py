@@ -113,11 +113,21 @@ def test_twenty_clients_at_once(client):
     assert ask(0) == 200
 
 
+def test_work_stops_when_its_client_leaves():
+    with serving(*"--jobs 1 --max-seconds 10000".split()) as address:
+        client = httpx.Client(base_url=address, trust_env=False, timeout=60)
+        with pytest.raises(httpx.ReadTimeout):
+            client.post("/layout?epochs=100000000", content=BODY, timeout=0.5)
+        assert client.post("/layout", content=BODY).is_success
+
+
 def test_a_full_queue_is_refused_and_a_long_job_is_stopped():
     with serving(*"--jobs 1 --queue 0 --max-seconds 0.002".split()) as address:
         client = httpx.Client(base_url=address, trust_env=False)
         answer = client.post("/layout", content=json.dumps(mesh(3000).tolist()))
         assert answer.status_code == 422 and "--max-seconds" in answer.text
+        slow_to_read = "graph {" + "a -- b;" * 1_000_000 + "}"
+        assert "--max-seconds" in client.post("/layout", content=slow_to_read).text
         assert "no model" in client.post("/place", content=BODY).text
         with socket.create_connection(("127.0.0.1", client.base_url.port)) as slow:
             head = "POST /layout HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n"

@@ -30,11 +30,13 @@
       const { x, y } = node.position();
       return node.locked() || !options.randomize ? { x: x / options.edgeLength, y: y / options.edgeLength } : {};
     };
-    const links = options.eles.edges().map((edge) => ({
-      source: places.get(edge.source().id()),
-      target: places.get(edge.target().id()),
-      weight: options.weight ? options.weight(edge) : undefined,
-    }));
+    const links = options.eles.edges().map((edge) => {
+      const weight = options.weight ? options.weight(edge) : undefined;
+      if (weight < 0) throw new Error(`the edge ${edge.id()} has a negative weight; pass weight: null`);
+      return { source: places.get(edge.source().id()), target: places.get(edge.target().id()), weight };
+    });
+    // Ties to their parent keep a compound node's children together.
+    nodes.forEach((node, source) => links.push({ source, target: places.get(node.data("parent")), weight: 3 }));
     return {
       nodes: nodes.map((node, id) => ({ id, ...start(node) })),
       links: links.filter(({ source, target }) => source !== undefined && target !== undefined),
@@ -45,7 +47,7 @@
     const query = new URLSearchParams({ device: options.gpu ? "cuda" : "cpu" });
     for (const [name, serverName] of Object.entries(SERVER_NAMES)) {
       const value = options[name] ?? options[serverName];
-      if (value !== undefined) query.set(serverName, value);
+      if (value != null) query.set(serverName, value);
     }
     if (!options.randomize || nodes.some((node) => node.locked())) query.set("init", "true");
     nodes.forEach((node, place) => node.locked() && query.append("fixed", place));
@@ -65,38 +67,54 @@
     return answer;
   }
 
+  // From the server's units to pixels: into the bounding box, or where a part of a graph was.
+  function placer(points, nodes, options) {
+    const { boundingBox: box, edgeLength, eles, cy } = options;
+    const isAnchored = !options.randomize || nodes.some((node) => node.locked());
+    const isWhole = nodes.length === cy.nodes().length;
+    if (!box && (isAnchored || isWhole)) return ([x, y]) => ({ x: x * edgeLength, y: y * edgeLength });
+    const [xs, ys] = [0, 1].map((axis) => {
+      const [low, high] = [Math.min, Math.max].map((end) => points.map((p) => p[axis]).reduce((a, b) => end(a, b), points[0]?.[axis]));
+      return { centre: (low + high) / 2, span: high - low || 1 };
+    });
+    const { x1, y1, x2, y2, w = x2 - x1, h = y2 - y1 } = box ?? eles.boundingBox();
+    const scale = box ? Math.min(w / xs.span, h / ys.span) : edgeLength;
+    return ([x, y]) => ({ x: x1 + w / 2 + scale * (x - xs.centre), y: y1 + h / 2 + scale * (y - ys.centre) });
+  }
+
   function Layout(options) {
-    this.options = { ...DEFAULTS, ...options };
+    const given = Object.entries(options).filter(([, value]) => value !== undefined);
+    this.options = { ...DEFAULTS, ...Object.fromEntries(given) };
   }
 
   Layout.prototype.run = function () {
     const { options } = this;
-    const nodes = options.eles.nodes().not(":parent");
+    const nodes = options.eles.nodes();
     this.request?.abort();
-    const { signal } = (this.request = new AbortController());
+    const request = (this.request = new AbortController());
+    const isOver = () => options.cy.destroyed() || request !== this.request;
     this.emit({ type: "layoutstart", layout: this });
 
-    const finish = (positions) => {
-      const byId = new Map(nodes.map((node, place) => [node.id(), positions[place]]));
-      const positionOf = (node) => {
-        const [x, y] = byId.get(node.id()) ?? [0, 0];
-        return { x: x * options.edgeLength, y: y * options.edgeLength };
-      };
+    const finish = (answer) => {
+      if (isOver()) return;
+      const points = new Map(nodes.map((node, place) => [node.id(), answer[place]]));
+      const inPixels = placer([...points.values()], nodes, options);
       // layoutPositions animates, fits and emits the events, but the start has been announced.
       const started = Object.create(this);
       started.emit = (event) => ((event.type ?? event) === "layoutstart" ? this : this.emit(event));
-      nodes.layoutPositions(started, options, positionOf);
+      nodes.layoutPositions(started, options, (node) => inPixels(points.get(node.id())));
       this.animations = started.animations;
     };
     const fail = (error) => {
-      if (!signal.aborted) {
+      if (isOver()) return;
+      if (!request.signal.aborted) {
         this.emit({ type: "layouterror", layout: this }, [error]);
         (options.error ?? console.error)(error);
       }
       this.one("layoutstop", options.stop);
       this.emit({ type: "layoutstop", layout: this });
     };
-    fetchPositions(nodes, options, signal).then(finish, fail);
+    fetchPositions(nodes, options, request.signal).then(finish).catch(fail);
     return this;
   };
 

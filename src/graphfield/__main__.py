@@ -5,6 +5,8 @@ import logging
 import os
 import sys
 
+from graphfield import __version__
+
 
 def main(arguments: list[str] | None = None) -> None:
     # A short process makes few cycles, and looking for them takes a fifth of the start-up time.
@@ -30,6 +32,7 @@ def snap_tfdp() -> None:
     parser = argparse.ArgumentParser("snap-tfdp", description=about, allow_abbrev=False)
     parser.add_argument("--input", "-i", required=True, metavar="GRAPH", help="a graph file, or -")
     parser.add_argument("--output", "-o", action="append", default=[], metavar="FILE")
+    parser.add_argument("--version", action="version", version=f"graphfield {__version__}")
     known, others = parser.parse_known_args()
     main(["layout", *(f"--output={path}" for path in known.output), *others, "--", known.input])
 

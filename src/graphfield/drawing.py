@@ -51,8 +51,7 @@ class Drawing:
 
     def plot(self, ax: Any = None, **options: Any) -> Any:
         """Draw on a matplotlib axis, by default the current one, with the options of a picture."""
-        from graphfield.render.figure import paint_axis
-        from graphfield.render.scene import compose
+        from graphfield.render.figure import plot
         from graphfield.render.style import Style
 
         style = make_options("plot", Style, options)
@@ -61,7 +60,7 @@ class Drawing:
 
             ax = pyplot.gca()
         with use_threads():
-            paint_axis(ax, compose(self.graph, self.positions, style))
+            plot(ax, self.graph, self.positions, style)
         return ax
 
     def _repr_png_(self) -> tuple[bytes, dict[str, int]]:

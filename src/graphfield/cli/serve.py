@@ -48,17 +48,20 @@ def serve(
     named = [*(allow_host or []), *({host} - {"", "0.0.0.0", "::"})]
     limits, access = Limits(**limiting.given()), Access(tuple(named), tuple(allow_origin or ()))
     with files.working():
-        app = make_app(limits, access, gf.load_model(model) if model else None)
+        app = make_app(
+            limits, access, gf.load_model(model) if model else None, lambda: server.should_exit
+        )
         tree = [(f"n{node}", f"n{node // 2}") for node in range(300)]
-        gf.layout(tree, progress=False)  # so that no request waits for the compiler
+        gf.layout(tree, progress=False)  # the default method is then compiled
     with _listening(host, port) as listener:
         address = f"[{host}]" if ":" in host else host
         say(f"listening on http://{address}:{listener.getsockname()[1]}")
         gc.enable()  # unlike the other commands, this one lives long
         config = uvicorn.Config(
-            app, log_level="warning", lifespan="off", ws="none", timeout_graceful_shutdown=1
+            app, log_level="warning", lifespan="off", ws="none", timeout_graceful_shutdown=3
         )
-        uvicorn.Server(config).run([listener])
+        server: uvicorn.Server = uvicorn.Server(config)
+        server.run([listener])
 
 
 def _listening(host: str, port: int) -> socket.socket:

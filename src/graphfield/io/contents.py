@@ -45,6 +45,7 @@ class Collector:
             place = self.places.setdefault(unicodedata.normalize("NFC", name), len(self.names))
             self.places[name] = place
             if place == len(self.names):
+                self.source.check()
                 self.names.append(name)
                 self.node_rows.append({})
         if row:
@@ -54,6 +55,7 @@ class Collector:
         return place
 
     def edge(self, source: str, target: str, row: Row, directed: bool) -> None:
+        self.source.check()
         find = self.places.get
         self._ends += find(source) or self.node(source), find(target) or self.node(target)
         self.edge_rows.append(row)

@@ -6,9 +6,9 @@ import io
 import os
 import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from graphfield.errors import GraphfieldError
 
@@ -19,21 +19,29 @@ MAX_DOCUMENT_BYTES = 1 << 31
 MAX_IMPLIED = 20_000_000  # nodes or edges that a file calls for without listing them
 
 
+class Allowance(NamedTuple):
+    """What reading may cost."""
+
+    most_bytes: int | None = None  # unpacked
+    most_implied: int = MAX_IMPLIED
+    #: Slow parsers call this often. It raises to stop them.
+    check: Callable[[], object] = lambda: None
+
+
 class Source:
     """It is read once. `head`, its first chunk, can be looked at before that."""
 
-    def __init__(
-        self, name: str, stream: Any, most_bytes: int | None = None, most_implied: int = MAX_IMPLIED
-    ) -> None:
-        self.name, self.most_bytes, self.most_implied = name, most_bytes, most_implied
+    def __init__(self, name: str, stream: Any, allowance: Allowance | None = None) -> None:
+        self.name = name
+        self.most_bytes, self.most_implied, self.check = allowance or Allowance()
         self._stream, self._bytes_read, self.lines_read = stream, 0, 0
         if stream.peek(2)[:2] == b"\x1f\x8b":
             self._stream = gzip.GzipFile(fileobj=stream)
         self.head = self._read()
 
     @staticmethod
-    def of_bytes(name: str, data: bytes, *limits: int) -> "Source":
-        return Source(name, io.BufferedReader(io.BytesIO(data)), *limits)
+    def of_bytes(name: str, data: bytes, allowance: Allowance | None = None) -> "Source":
+        return Source(name, io.BufferedReader(io.BytesIO(data)), allowance)
 
     def chunks(self) -> Iterator[bytes]:
         """The last chunk, and no other, is shorter than BLOCK_BYTES."""
@@ -53,6 +61,7 @@ class Source:
         return b"".join(self.chunks())
 
     def check_size(self, size: int) -> None:
+        self.check()
         if self.most_bytes is not None and size > self.most_bytes:
             raise self.error(f"unpacked, it is over the limit of {self.most_bytes:,} bytes")
 
@@ -61,6 +70,7 @@ class Source:
 
     def check_implied(self, count: int, what: str) -> None:
         """A few bytes must not call for all the memory there is."""
+        self.check()
         if count > (most := self.most_implied) + self._bytes_read:
             raise self.error(f"it calls for {count:,} {what} unlisted; the limit is {most:,}")
 

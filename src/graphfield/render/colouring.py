@@ -5,9 +5,11 @@ from collections import Counter
 from typing import Any, NamedTuple
 
 import numpy as np
+from PIL import ImageColor
 
 from graphfield.arrays import Array
 from graphfield.graph import Graph
+from graphfield.io.attributes import number_or_nan
 from graphfield.render.style import Theme
 from graphfield.render.variables import Variable, communities, is_nothing, variable
 
@@ -16,7 +18,6 @@ _FEW_CLASSES = 12
 _CLASS_TITLE = re.compile(
     "class|group|communit|cluster|type|categor|partition|label|component", re.I
 )
-_HEX = re.compile("#[0-9a-fA-F]{6}")
 _RAMP_STEPS = 64
 _SKEW = 20  # the largest value over the median, beyond which a ramp is logarithmic
 
@@ -70,18 +71,17 @@ def _by_community(shown: Variable, theme: Theme) -> Colouring:
 
 
 def _by_class(shown: Variable, theme: Theme) -> Colouring:
-    """The commonest classes get a colour each. Values such as #1f77b4 are taken as they are."""
+    """The commonest classes get a colour each. Values like red or #1f77b4 stand as they are."""
     texts = [None if value is None else str(value) for value in shown.values]
     counts = Counter(text for text in texts if text is not None)
-    are_colours = 0 < len(counts) < 2**16 and all(map(_HEX.fullmatch, counts))
-    palette = rgb("".join(counts).replace("#", "") if are_colours else theme.palette)
+    own = _as_colours(list(counts)) if 0 < len(counts) < 2**16 else None
+    palette, are_colours = rgb(theme.palette) if own is None else own, own is not None
     classes = (
         list(counts) if are_colours else [text for text, _ in counts.most_common(len(palette))]
     )
     places: dict[str | None, int] = {text: at for at, text in enumerate(classes)}
     codes = np.fromiter((places.get(text, len(palette)) for text in texts), np.uint16, len(texts))
-    # Shorter numbers go first, so that 10 follows 9.
-    listed = sorted(classes, key=lambda text: (len(text) if text.isdigit() else 99, text))
+    listed = sorted(classes, key=_natural)
     entries = [(text, places[text]) for text in listed]
     if len(counts) > len(classes):
         entries.append((f"{len(counts) - len(classes):,} others", len(palette)))
@@ -105,10 +105,32 @@ def _by_ramp(title: str, numbers: Array, theme: Theme) -> Colouring:
     stops, along = rgb(theme.ramp), np.linspace(0, 1, _RAMP_STEPS)
     ramp = [np.interp(along, np.linspace(0, 1, len(stops)), channel) for channel in stops.T]
     palette = np.vstack([np.column_stack(ramp).astype(np.uint8), rgb(theme.muted)])
-    entries = [(short_number(tick), round(at * last / 4)) for at, tick in enumerate(ticks)]
+    entries = [(text, round(at * last / 4)) for at, text in enumerate(short_numbers(ticks))]
     codes = np.nan_to_num(steps, nan=_RAMP_STEPS).astype(np.uint8)
     return Colouring(title, codes, palette, entries, is_ramp=True)
 
 
-def short_number(value: float) -> str:
-    return f"{value:.0f}" if 100 <= abs(value) < 1e7 else f"{value:.3g}"
+def short_numbers(values: Array) -> list[str]:
+    """With as few digits as tell them apart."""
+    for digits in range(3, 18):
+        texts = [f"{v:.0f}" if 10**digits <= abs(v) < 1e7 else f"{v:.{digits}g}" for v in values]
+        if len(set(texts)) == len(set(values.tolist())):
+            break
+    return texts
+
+
+def _natural(text: str) -> tuple[float, list[str]]:
+    """So that 10 follows 9, and c10 follows c9."""
+    number = number_or_nan(text)
+    return (
+        (number, [])
+        if number == number
+        else (np.inf, [p.zfill(20) if p.isdigit() else p for p in re.split(r"(\d+)", text)])
+    )
+
+
+def _as_colours(texts: list[str]) -> Array | None:
+    try:
+        return np.array([ImageColor.getrgb(text)[:3] for text in texts], np.uint8)
+    except ValueError:
+        return None

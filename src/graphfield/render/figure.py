@@ -14,6 +14,7 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.patheffects import Stroke
 
 from graphfield.arrays import Array
+from graphfield.errors import GraphfieldError
 from graphfield.graph import Graph
 from graphfield.render.lettering import load_font
 from graphfield.render.raster import HALO, RING, paint_graph, pen_for
@@ -22,6 +23,7 @@ from graphfield.render.style import Style
 
 _MOST_SHAPES = 40_000  # nodes and edges; more make a file that is slow to open, so pixels are used
 _PIXELS_PER_INCH = 200
+_LEAST_POINTS = 6  # of text on an axis
 _CORNERS = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
 # Text stays text, which journals ask for and editors can change.
 _SETTINGS: Any = {"svg.fonttype": "none", "pdf.fonttype": 42, "svg.hashsalt": "graphfield"}
@@ -43,6 +45,13 @@ def _write(kind: str, stream: BinaryIO, graph: Graph, positions: Array, style: S
 
 
 write_svg, write_pdf = partial(_write, "svg"), partial(_write, "pdf")
+
+
+def plot(axis: Any, graph: Graph, positions: Array, style: Style) -> None:
+    if axis.name != "rectilinear":
+        raise GraphfieldError(f"plot needs a plain 2-D axis, not one of the kind {axis.name!r}")
+    side = min(axis.get_window_extent().size) * 72 / axis.figure.dpi
+    paint_axis(axis, compose(graph, positions, style, min(_LEAST_POINTS / side, 0.06)))
 
 
 def paint_axis(axis: Any, scene: Scene) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 from graphfield.arrays import Array
 from graphfield.errors import GraphfieldError
 from graphfield.graph import Graph
-from graphfield.render.colouring import short_number
+from graphfield.render.colouring import short_numbers
 from graphfield.render.variables import DEGREE, is_nothing, variable
 
 _SMALLEST, _LARGEST = 0.5, 3.0
@@ -45,5 +45,6 @@ def chosen_sizing(graph: Graph, asked: Any) -> Sizing:
 def _with_entries(title: str, values: Array, factors: Array) -> Sizing:
     low, high = np.nanargmin(values), np.nanargmax(values)
     middle = np.nanargmin(np.abs(factors - (factors[low] + factors[high]) / 2) + 0 * values)
-    entries = {short_number(values[node]): float(factors[node]) for node in (low, middle, high)}
+    shown = [low, middle, high]
+    entries = dict(zip(short_numbers(values[shown]), factors[shown].tolist(), strict=True))
     return Sizing(title, factors, list(entries.items()))

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from graphfield.checks import check_choice, check_range
+from graphfield.errors import GraphfieldError
 
 MAX_SIZE = 8000
 MAX_LABELS = 5000
@@ -61,5 +62,7 @@ class Style(Look):
     def __post_init__(self) -> None:
         super().__post_init__()
         check_range("size", self.size, 64, MAX_SIZE, whole=True)
+        if self.legend not in (None, True, False):
+            raise GraphfieldError(f"legend must be True, False or None, not {self.legend!r}")
         if self.max_labels is not None:
             check_range("max_labels", self.max_labels, 0, MAX_LABELS, whole=True)

@@ -27,7 +27,7 @@ class Variable(NamedTuple):
         if not set(map(type, self.values)) <= {int, float, type(None)}:
             return None
         numbers = np.fromiter(map(number_or_nan, self.values), float, len(self.values))
-        return np.where(np.isfinite(numbers), numbers, np.nan)
+        return np.where(np.abs(numbers) < 1e300, numbers, np.nan)
 
 
 def attribute_named(graph: Graph, wanted: str) -> Any:
@@ -80,9 +80,14 @@ class Names:
     @property
     def are_numbers(self) -> bool:
         ids = self.graph.ids
-        return self.values is None and (isinstance(ids, np.ndarray) or type(ids[0]) is not str)
+        return self.values is None and (
+            isinstance(ids, np.ndarray) or isinstance(ids[0], int | np.integer)
+        )
 
     def of(self, nodes: Array) -> list[str]:
         ids = ids_at(self.graph.ids, nodes)
         values = [None] * len(ids) if self.values is None else ids_at(self.values, nodes)
-        return [str(own if v in (None, "") else v) for own, v in zip(ids, values, strict=True)]
+        return [
+            f"{v:.6g}" if type(v) is float else str(own if v in (None, "") else v)
+            for own, v in zip(ids, values, strict=True)
+        ]

@@ -7,17 +7,19 @@ from fastapi import HTTPException, Request
 from fastapi.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect
 
+from graphfield.errors import GraphfieldError
+from graphfield.server.jobs import Abandoned, Task
 from graphfield.server.settings import Limits
 
 _UPLOAD_SECONDS = 30
 
 
 class Admission:
-    def __init__(self, limits: Limits) -> None:
-        self.limits, self.admitted = limits, 0
+    def __init__(self, limits: Limits, is_stopping: Callable[[], bool]) -> None:
+        self.limits, self.is_stopping, self.admitted = limits, is_stopping, 0
         self.working = asyncio.Semaphore(limits.jobs)
 
-    async def serve(self, request: Request, work: Callable[[bytes], bytes]) -> bytes:
+    async def serve(self, request: Request, job: Callable[[Task], bytes]) -> bytes:
         """Bodies are read only once admitted, so all of them together are bounded too."""
         self._check_size(int(request.headers.get("content-length", 0)))
         if self.admitted >= self.limits.jobs + self.limits.queue:
@@ -25,15 +27,28 @@ class Admission:
             raise HTTPException(429, message, {"Retry-After": "1"})
         self.admitted += 1
         try:
-            body = await self._body(request)
-            async with self.working:
-                if await request.is_disconnected():
-                    raise ClientDisconnect
-                return await run_in_threadpool(work, body)
-        except ClientDisconnect:
-            raise HTTPException(400, "the client has gone") from None
+            return await self._run(request, await self._body(request), job)
+        except (ClientDisconnect, Abandoned):
+            raise HTTPException(503, "the server is stopping") from None
+        except GraphfieldError as error:
+            raise HTTPException(422, str(error).encode(errors="replace").decode()) from None
+        except MemoryError:
+            raise HTTPException(413, "the server has too little memory for this") from None
         finally:
             self.admitted -= 1
+
+    async def _run(self, request: Request, body: bytes, job: Callable[[Task], bytes]) -> bytes:
+        hang_up = asyncio.ensure_future(request.receive())  # nothing else follows a body
+
+        def is_wanted() -> bool:
+            return not (hang_up.done() or self.is_stopping())
+
+        try:
+            async with self.working:
+                task = Task(request.query_params, body, self.limits, is_wanted)
+                return await run_in_threadpool(job, task)
+        finally:
+            hang_up.cancel()
 
     async def _body(self, request: Request) -> bytes:
         body = bytearray()

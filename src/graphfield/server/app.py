@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import asdict
+from functools import partial
 from typing import Any
 
 from fastapi import FastAPI, HTTPException, Request, Response
@@ -17,20 +18,14 @@ from graphfield.server.settings import Access, Limits
 _Handler = Callable[[Any, Any, Any], Awaitable[None]]
 
 
-def make_app(limits: Limits, access: Access, model: Any = None) -> FastAPI:
+def make_app(
+    limits: Limits, access: Access, model: Any, is_stopping: Callable[[], bool]
+) -> FastAPI:
     # FastAPI's pages of documentation would load scripts from elsewhere.
-    app, admission = FastAPI(openapi_url=None), Admission(limits)
+    app, admission = FastAPI(openapi_url=None), Admission(limits, is_stopping)
 
-    async def answer(request: Request, job: Callable[..., bytes], *first: Any) -> Response:
-        def work(body: bytes) -> bytes:
-            try:
-                return job(*first, request.query_params, body, limits)
-            except gf.GraphfieldError as error:
-                raise HTTPException(422, str(error).encode(errors="replace").decode()) from None
-            except MemoryError:
-                raise HTTPException(413, "the server has too little memory for this") from None
-
-        return Response(await admission.serve(request, work), media_type="application/json")
+    async def answer(request: Request, job: Callable[[jobs.Task], bytes]) -> Response:
+        return Response(await admission.serve(request, job), media_type="application/json")
 
     @app.get("/")
     async def about() -> dict[str, Any]:
@@ -45,7 +40,7 @@ def make_app(limits: Limits, access: Access, model: Any = None) -> FastAPI:
     async def place(request: Request) -> Response:
         if model is None:
             raise HTTPException(422, "this server has no model; start it with --model FILE")
-        return await answer(request, jobs.place, model)
+        return await answer(request, partial(jobs.place, model))
 
     app.add_middleware(
         CORSMiddleware,

@@ -14,7 +14,7 @@ from graphfield.graph import Graph
 from graphfield.io.columns import Choices
 from graphfield.io.formats import json_graph
 from graphfield.io.load import load_graph
-from graphfield.io.source import Source
+from graphfield.io.source import Allowance, Source
 from graphfield.io.spelling import number_or_text
 from graphfield.pipeline.methods import METHODS, method_options
 from graphfield.runtime.threads import use_threads
@@ -27,26 +27,46 @@ _STEP_WORK = 20_000  # what a step costs on the smallest graph
 _MOST_DISTANCES = 200_000_000
 
 
-def lay_out(query: QueryParams, body: bytes, limits: Limits) -> bytes:
-    progress, asked = _deadline(limits.max_seconds), dict(query)
+class Task:
+    """A request that is being worked on."""
+
+    def __init__(
+        self, query: QueryParams, body: bytes, limits: Limits, is_wanted: Callable[[], bool]
+    ) -> None:
+        self.query, self.body, self.limits, self.is_wanted = query, body, limits, is_wanted
+        self.deadline = time.monotonic() + limits.max_seconds
+
+    def check(self, done: float = 0) -> None:
+        if not self.is_wanted():
+            raise Abandoned
+        if done < 1 and time.monotonic() > self.deadline:
+            raise _too_long(self.limits.max_seconds)
+
+
+class Abandoned(Exception):
+    """The client has gone, or the server is stopping."""
+
+
+def lay_out(task: Task) -> bytes:
+    asked = dict(task.query)
     method = asked.pop("method", "snap-tfdp")
     check_choice("method", method, METHODS)
-    graph, has_init = _graph(asked, body, limits, {}), _truth(asked, "init")
-    fixed = query.getlist("fixed") if asked.pop("fixed", None) is not None else None
+    graph, has_init = _graph(asked, task, {}), _truth(asked, "init")
+    fixed = task.query.getlist("fixed") if asked.pop("fixed", None) is not None else None
     options: dict[str, Any] = {name: number_or_text(text) for name, text in asked.items()}
     common = {name: options.pop(name) for name in ("dim", "seed", "device") if name in options}
     method_options(method, options)
-    _check_work(graph, options, limits)
+    _check_work(graph, options, task.limits)
     start = graph if has_init or fixed else None
     drawing = gf.layout(
-        graph, method, init=start, fixed=fixed, progress=progress, **common, **options
+        graph, method, init=start, fixed=fixed, progress=task.check, **common, **options
     )
     return _as_json(drawing)
 
 
-def place(model: Any, query: QueryParams, body: bytes, limits: Limits) -> bytes:
-    asked = dict(query)
-    graph = _graph(asked, body, limits, model.attributes)
+def place(model: Any, task: Task) -> bytes:
+    asked = dict(task.query)
+    graph = _graph(asked, task, model.attributes)
     blend = number_or_text(asked.pop("blend")) if "blend" in asked else None
     for name in asked:
         raise GraphfieldError(f"place has no option {name!r}")
@@ -60,13 +80,16 @@ def _truth(asked: dict[str, str], name: str) -> bool | None:
     return _TRUTHS[asked.pop(name)]
 
 
-def _graph(asked: dict[str, str], body: bytes, limits: Limits, defaults: dict[str, Any]) -> Graph:
+def _graph(asked: dict[str, str], task: Task, defaults: dict[str, Any]) -> Graph:
     """Takes the options of reading out of `asked`."""
+    body, limits = task.body, task.limits
     if not body.strip():
         raise GraphfieldError("the body is empty; send a graph file in it")
     choices: dict[str, Any] = {name: asked.pop(name) or None for name in _READING if name in asked}
     choices |= {name: _truth(asked, name) for name in ("header", "comments")}
-    source = Source.of_bytes("the body", body, limits.max_bytes, limits.max_nodes)
+    source = Source.of_bytes(
+        "the body", body, Allowance(limits.max_bytes, limits.max_nodes, task.check)
+    )
     with use_threads():
         graph = load_graph(source, Choices(**defaults | choices))
     sizes = ("nodes", graph.n_nodes, limits.max_nodes), ("edges", graph.n_edges, limits.max_edges)
@@ -89,20 +112,10 @@ def _check_work(graph: Graph, options: dict[str, Any], limits: Limits) -> None:
         raise _too_long(limits.max_seconds)
 
 
-def _deadline(seconds: float) -> Callable[[float], None]:
-    end = time.monotonic() + seconds
-
-    def check(done: float) -> None:
-        if done < 1 and time.monotonic() > end:
-            raise _too_long(seconds)
-
-    return check
-
-
 def _too_long(seconds: float) -> GraphfieldError:
     return GraphfieldError(
         f"this is more work than the limit of {seconds:g} s allows (--max-seconds); "
-        "ask for fewer steps, or for effort=fast"
+        "send a smaller graph, or ask for fewer steps"
     )
 
 

@@ -112,7 +112,10 @@ def _parser() -> lark.Lark:
 
 def parse(source: Source, text: str) -> Document:
     try:
-        return _parser().parse(text)  # type: ignore[return-value]
+        parsing, token = _parser().parse_interactive(text), None
+        for token in parsing.iter_parse():  # noqa: B007
+            source.check()
+        return parsing.feed_eof(token)  # type: ignore[no-any-return, no-untyped-call]
     except lark.UnexpectedInput as error:
         is_cut = getattr(getattr(error, "token", None), "type", None) == "$END"
         seen = text[error.pos_in_stream or 0 :][:30].partition("\n")[0]

@@ -44,6 +44,7 @@ def _parse(source: Source) -> _Pairs:
     for item in _ITEM.finditer(text):
         key, value, closing, stray = item.groups()
         if value == "[":
+            source.check()
             inner: _Pairs = []
             open_lists[-1].append((key, inner))
             open_lists.append(inner)

@@ -47,7 +47,7 @@ def page_data(graph: Graph, positions: Array, options: ViewerOptions) -> dict[st
     sizing, names = chosen_sizing(graph, options.size_by), Names(graph, options.label_by)
     blends, frames = _frames(positions, options.family)
     marked = (options.new_nodes or ()) if options.highlight is None else options.highlight
-    rows = map(dumps, rows_of(graph.node_attributes, n))
+    rows = (dumps(_exact(row)) for row in rows_of(graph.node_attributes, n))
     return {
         "title": str(options.title),
         "nodes": n,
@@ -68,6 +68,11 @@ def page_data(graph: Graph, positions: Array, options: ViewerOptions) -> dict[st
         "rows": bool(graph.node_attributes) and _packed("\n".join(rows)),
         "colourings": list(map(_described, _colourings(graph, options))),
     }
+
+
+def _exact(row: dict[str, Any]) -> dict[str, Any]:
+    """JavaScript would round long integers."""
+    return {name: str(value) if type(value) is int else value for name, value in row.items()}
 
 
 def _packed(content: Array | str) -> str:

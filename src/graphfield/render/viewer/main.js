@@ -32,6 +32,7 @@ function select(node) {
 
 function goTo(node) {
   camera.focus(node);
+  canvases[1].focus();
   select(node);
   moved();
 }
@@ -40,7 +41,8 @@ function resize() {
   for (const canvas of canvases) {
     [canvas.width, canvas.height] = [innerWidth * devicePixelRatio, innerHeight * devicePixelRatio];
   }
-  moved();
+  if (camera.scale > 0) moved();
+  else fit(); // the page was loaded while hidden
 }
 
 function fit() {
