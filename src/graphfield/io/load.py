@@ -17,6 +17,7 @@ from graphfield.io.node_table import NodeTable, delimited_nodes, typed_nodes, wi
 from graphfield.io.objects import is_dict
 from graphfield.io.readers import format_of, read_contents
 from graphfield.io.source import Source, open_source
+from graphfield.runtime.memory import give_back
 
 
 def load_graph(source: Any, choices: Choices, *, keep: bool = True) -> Graph:
@@ -28,6 +29,7 @@ def load_graph(source: Any, choices: Choices, *, keep: bool = True) -> Graph:
     contents = _contents(source, choices, keep)
     if choices.nodes is not None:
         contents = with_node_table(contents, _node_table(choices.nodes, contents.table.ids))
+    give_back(len(contents.table.sources))
     return assemble(*contents, keep=keep or bool(contents.table.node_attributes))
 
 

@@ -9,6 +9,7 @@ from graphfield.graph import EdgeTable, Graph
 from graphfield.io.assembly import check_size
 from graphfield.io.columns import DEFAULT_WEIGHT, Choices, chosen_names
 from graphfield.io.contents import Contents
+from graphfield.runtime.threads import even_bundles, run_bundles
 from graphfield.structure.rows import NO_VALUES, are_clean_rows
 
 _REPORT = {"format": "sparse matrix"}
@@ -46,7 +47,12 @@ def as_it_is(matrix: Any, choices: Choices) -> Graph | None:
             return None
         if not low == high == 1:
             weights = data.astype(float)
-    indptr, indices = matrix.indptr.astype(np.int64), matrix.indices[: matrix.nnz].astype(np.int32)
+    indptr, indices = matrix.indptr.astype(np.int64), np.empty(matrix.nnz, np.int32)
+    run_bundles(_copy, even_bundles(len(indices), 0.2), matrix.indices, indices)
     if not are_clean_rows(indptr, indices, NO_VALUES if weights is None else weights):
         return None
     return Graph(ids, indptr, indices, weights, chosen=(weight, None), report=_REPORT)
+
+
+def _copy(begin: int, end: int, source: np.ndarray, target: np.ndarray) -> None:
+    target[begin:end] = source[begin:end]

@@ -1,5 +1,6 @@
 """Solve a batch from the caller's positions, and hand it back in the caller's frame."""
 
+import functools
 from collections.abc import Generator
 from dataclasses import replace
 
@@ -28,7 +29,7 @@ def solve_anchored(
     # Solvers work in float32, so each component is centred and scaled down to radius 1 first.
     centres, spreads, local = _standardised(given, known, bounds)
     placed, sized = known_counts > 0, spreads > 0
-    if not len(batch.indices):
+    if not batch.n_arcs:
         return Piece(centres.copy(), bounds, np.zeros(len(placed)), placed, sized, centres)
 
     done, start, takes_start = 0.0, np.zeros_like(local), solver.method.takes_start
@@ -39,7 +40,8 @@ def solve_anchored(
     # A closed form is only turned to match a start, and bent to meet its pins.
     kept = known if takes_start else pinned
     offsets = np.where(kept[:, None], local - start, 0)
-    _spread_offsets(batch, kept, offsets)
+    if not kept.all():
+        spread_offsets(batch, kept, offsets)
     solved = (start + offsets).astype(np.float32)
     if takes_start:
         solved = yield from part_of(_refined(job, solver, solved, pinned), done, 1 - done)
@@ -92,9 +94,14 @@ def _fitted(batch: Batch, free: Array, local: Array, known: Array, sized: Array)
     return np.asarray(np.einsum("nd,nde->ne", free - per_item(centres, bounds), turns))
 
 
+@functools.singledispatch
+def spread_offsets(batch: Batch, known: Array, offsets: Array) -> None:
+    """Outward from the known nodes, give each node the mean offset of its nearer neighbours."""
+    _spread_offsets(batch, known, offsets)
+
+
 @kernel
 def _spread_offsets(batch: Batch, known: Array, offsets: Array) -> None:
-    """Outward from the known nodes, give each node the mean offset of its nearer neighbours."""
     order, hops = outward_from(batch.indptr, batch.indices, known)
     for node in order:
         nearer = 0

@@ -27,7 +27,7 @@ class Piece:
     @staticmethod
     def solve_free(job: Job, solver: Solver) -> Generator[float, None, "Piece"]:
         batch, count = job.batch, len(job.batch.bounds) - 1
-        if len(batch.indices):
+        if batch.n_arcs:
             positions = yield from solver(job)
         else:
             positions = np.zeros((batch.n_nodes, job.dim), np.float32)

@@ -70,14 +70,14 @@ def _by_components(
             (part.batch, part.values) if method.reads_lengths else (weighted(part), None)
         )
         nodes, job = part.nodes, Job(batch, dim, derive_key(seed, "solve"), report, lengths)
-        share = (len(batch.indices) + batch.n_nodes) / (len(graph.indices) + graph.n_nodes)
+        share = (batch.n_arcs + batch.n_nodes) / (len(graph.indices) + graph.n_nodes)
         if hints is not None and not np.isnan(hints[nodes]).all():
             run = solve_anchored(job, solver, hints[nodes], pinned[nodes])
         else:
             run = Piece.solve_free(job, solver)
         piece = yield from part_of(run, done, share)
         if method.reads_lengths:
-            piece.true_edges = np.exp(log_lengths(batch, lengths)) * (len(batch.indices) > 0)
+            piece.true_edges = np.exp(log_lengths(batch, lengths)) * (batch.n_arcs > 0)
         pieces.append((nodes, piece))
         done += share
 

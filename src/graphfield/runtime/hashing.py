@@ -41,3 +41,8 @@ def scaled_down(phase: Any, size: Any) -> Any:
 def spread_pick(index: int, picks: int, size: int) -> Any:
     """The index-th of `picks` items spread over range(size); every item, if there are no more."""
     return index if size <= picks else scaled_down(index * GOLDEN_STEP, size)
+
+
+def spread_picks(indices: Any, picks: int, sizes: Any) -> Any:
+    """`spread_pick` for arrays."""
+    return np.where(sizes <= picks, indices, scaled_down.py_func(indices * GOLDEN_STEP, sizes))  # type: ignore[attr-defined]

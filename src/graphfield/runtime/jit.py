@@ -11,6 +11,7 @@ from typing import Any, TypeVar, cast
 import numba
 from numba.core import event
 from numba.core.caching import FunctionCache
+from numba.core.types import unliteral
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -59,9 +60,18 @@ def exact_kernel(function: Function) -> Function:
 
 def inline(function: Function) -> Function:
     """Compile a helper into the kernels that call it, under their floating-point rules."""
-    return cast(
-        Function, numba.njit(forceinline=True, no_cpython_wrapper=True, **_COMMON)(function)
-    )
+    helper = numba.njit(forceinline=True, no_cpython_wrapper=True, **_COMMON)(function)
+    # numba would compile it anew for each constant that a caller passes.
+    typed_for = helper.get_call_template
+    helper.get_call_template = lambda types, named: typed_for(tuple(map(unliteral, types)), named)
+    return cast(Function, helper)
+
+
+def awaits_compiling(function: Any) -> bool:
+    """Whether a kernel has never been compiled, and there is a disk cache to put it in."""
+    cache = function._cache
+    is_new = isinstance(cache, _KernelCache) and not function.signatures
+    return is_new and not cache._cache_file._load_index()
 
 
 class _FirstCompile(event.Listener):  # type: ignore[misc]

@@ -62,10 +62,10 @@ def _bundle_count(work: float) -> int:
     return busy * int(1 + work // (busy * _MOST_WORK))
 
 
-def bundles_by_work(work_before: Array) -> list[int]:
+def bundles_by_work(work_before: Array, cost: float = 1) -> list[int]:
     """Cuts that share out items evenly, given the work before each item and after the last."""
     total, items = int(work_before[-1]), len(work_before) - 1
-    count = _bundle_count(total)
+    count = _bundle_count(total * cost)
     cuts = np.searchsorted(work_before, np.arange(1, count) * total // count)
     return [0, *cuts.tolist(), items]
 

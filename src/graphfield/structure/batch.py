@@ -1,5 +1,6 @@
 """Split a graph into batches: components of similar size, which a solver draws in one go."""
 
+import functools
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -16,7 +17,11 @@ _WEAKEST = 1e-12  # of a component's strongest edge; keeps float32 sums away fro
 
 
 class Batch(NamedTuple):
-    """Compressed rows in which component c has the nodes `bounds[c]:bounds[c + 1]`."""
+    """Compressed rows in which component c has the nodes `bounds[c]:bounds[c + 1]`.
+
+    A card or a cluster has a subclass, which keeps the arcs there. It registers its own version of
+    each `singledispatch` function, and those are all that snap-tfdp asks of the arcs.
+    """
 
     indptr: Array
     indices: Array
@@ -29,9 +34,26 @@ class Batch(NamedTuple):
         return len(self.indptr) - 1
 
     @property
+    def n_arcs(self) -> int:
+        return int(self.indptr[-1])
+
+    @property
     def largest(self) -> int:
         """The number of nodes in the largest component."""
         return int(np.diff(self.bounds).max())
+
+
+@functools.singledispatch
+def arcs_at(batch: Batch, arcs: Array) -> tuple[Array, Array]:
+    """Their targets and their weights."""
+    weights = batch.weights[arcs] if len(batch.weights) else np.ones(len(arcs), np.float32)
+    return batch.indices[arcs], weights
+
+
+@functools.singledispatch
+def gathered(batch: Batch) -> Batch:
+    """With its arcs in this process's memory."""
+    return batch
 
 
 def make_batch(indptr: Array, indices: Array, weights: Array, bounds: Array) -> Batch:
@@ -52,9 +74,15 @@ def split(arcs: Arcs) -> Iterator[Part]:
     """The batches, largest components first."""
     labels, sizes = label_components(arcs.indptr, arcs.indices)
     if len(sizes) == 1:
+        del labels
         yield _part(slice(None), arcs, bounds_of(sizes))
-    if len(sizes) <= 1:
         return
+    for nodes, places, bounds in size_classes(labels, sizes):
+        yield _part(nodes, take_rows(arcs, nodes, places), bounds)
+
+
+def size_classes(labels: Array, sizes: Array) -> Iterator[tuple[Array, Array, Array]]:
+    """Each batch's nodes, the place of every node in its own batch, and the batch's bounds."""
     # Lone nodes have a class to themselves; in the others, sizes differ at most fourfold.
     classes = np.ceil(np.log2(sizes) / 2).astype(np.int8)
     order = np.argsort(-classes, kind="stable")
@@ -65,7 +93,8 @@ def split(arcs: Arcs) -> Iterator[Part]:
     for size_class in np.unique(classes)[::-1]:
         bounds = bounds_of(sizes[classes == size_class])
         nodes = members[first : first + bounds[-1]]
-        yield _part(nodes, _take_rows(arcs, nodes, places, first), bounds)
+        places[nodes] -= first
+        yield nodes, places, bounds
         first += len(nodes)
 
 
@@ -98,13 +127,14 @@ def group_by(labels: Array, next_place: Array) -> tuple[Array, Array]:
     return members, places
 
 
-def _take_rows(arcs: Arcs, nodes: Array, places: Array, first: int) -> Arcs:
+def take_rows(arcs: Arcs, nodes: Array, places: Array) -> Arcs:
+    """Their neighbours get the numbers in `places`."""
     indptr = bounds_of(arcs.indptr[nodes + 1] - arcs.indptr[nodes])
     indices = np.empty(indptr[-1], np.int32)
     values = np.empty(0 if arcs.values is None else indptr[-1])
     old = arcs.indptr, arcs.indices, frozen(values) if arcs.values is None else arcs.values
     new = indptr, indices, values
-    run_bundles(_copy_rows, bundles_by_work(indptr), old, new, nodes, places, first)
+    run_bundles(_copy_rows, bundles_by_work(indptr), old, new, nodes, places)
     return Arcs(indptr, indices, None if arcs.values is None else frozen(values))
 
 
@@ -116,12 +146,11 @@ def _copy_rows(
     new: tuple[Array, Array, Array],
     nodes: Array,
     places: Array,
-    first: int,
 ) -> None:
     (indptr, indices, values), (new_indptr, new_indices, new_values) = old, new
     for node in range(begin, end):
         shift = indptr[nodes[node]] - new_indptr[node]
         for arc in range(new_indptr[node], new_indptr[node + 1]):
-            new_indices[arc] = places[indices[arc + shift]] - first
+            new_indices[arc] = places[indices[arc + shift]]
             if len(values):
                 new_values[arc] = values[arc + shift]

@@ -1,10 +1,13 @@
 """Group neighbours into clusters of two or a few, for one step of coarsening."""
 
+import functools
+from typing import Any
+
 import numpy as np
 
 from graphfield.arrays import Array
 from graphfield.runtime.hashing import uniform
-from graphfield.runtime.jit import kernel
+from graphfield.runtime.jit import inline, kernel
 from graphfield.runtime.threads import bundles_by_work, run_bundles
 from graphfield.structure.batch import Batch
 
@@ -13,24 +16,41 @@ _CANDIDATES = 8  # neighbours that a node looks at, where there are no weights t
 
 def pair_up(batch: Batch, key: int) -> tuple[Array, Array]:
     """Each node's cluster, of a few neighbours, and where each component's clusters begin."""
+    return _form_clusters(partners_in(batch, key), batch.bounds)
+
+
+@functools.singledispatch
+def partners_in(batch: Batch, key: int) -> Array:
     partners = np.empty(batch.n_nodes, np.int32)
-    run_bundles(_pick_partners, bundles_by_work(batch.indptr * 2), batch, key, partners)
-    return _form_clusters(partners, batch.bounds)
+    run_bundles(_pick_partners, bundles_by_work(batch.indptr, 2), batch, key, partners)
+    return partners
+
+
+@inline
+def candidate_stride(arcs: Any) -> Any:
+    return 1 + max(arcs - 1, 0) // _CANDIDATES
+
+
+@inline
+def affinity(key: Any, ends: Any, weight: Any, degrees: Any) -> Any:
+    """By the sums of two nodes and of their degrees.
+
+    A strong tie to a light neighbour keeps clusters even and within communities.
+    """
+    return weight * (np.float32(1) + np.float32(0.01) * uniform(key, ends)) / degrees
 
 
 @kernel
 def _pick_partners(begin: int, end: int, batch: Batch, key: int, partners: Array) -> None:
-    """A strong tie to a light neighbour keeps clusters even and within communities."""
     indptr, indices, weights, degrees, _ = batch
     for node in range(begin, end):
         first, last = indptr[node], indptr[node + 1]
-        stride = 1 if len(weights) else 1 + (last - first - 1) // _CANDIDATES
+        stride = 1 if len(weights) else candidate_stride(last - first)
         best, partner = np.float32(-1), node
-        for arc in range(first, last, max(stride, 1)):
+        for arc in range(first, last, stride):
             other = indices[np.uint64(arc)]
-            tie_break = np.float32(1) + np.float32(0.01) * uniform(key, node + other)
             weight = weights[np.uint64(arc)] if len(weights) else np.float32(1)
-            score = weight * tie_break / (degrees[node] + degrees[np.uint32(other)])
+            score = affinity(key, node + other, weight, degrees[node] + degrees[np.uint32(other)])
             partner = other if score > best else partner
             best = max(score, best)
         partners[node] = partner

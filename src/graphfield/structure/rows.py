@@ -39,7 +39,7 @@ def build_rows(n: int, sources: Array, targets: Array, weights: Array, lengths: 
     sizes[:] = slots[:-1]
     _scan(slots, sources, targets, sizes, indices, origins)
 
-    cuts = bundles_by_work(slots * 4)
+    cuts = bundles_by_work(slots, 4)
     run_bundles(_sort_rows, cuts, slots, indices, origins, sizes)
     indptr = bounds_of(sizes)
     merged = [np.empty(indptr[-1] if len(given) else 0) for given in (weights, lengths)]

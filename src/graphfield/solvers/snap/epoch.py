@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from graphfield.arrays import Array
-from graphfield.runtime.hashing import GOLDEN_STEP, mix, scaled_down
 from graphfield.runtime.jit import inline, kernel
 from graphfield.runtime.points import (
     ONE,
@@ -20,14 +19,11 @@ from graphfield.runtime.points import (
     set_row,
     squared,
 )
-from graphfield.solvers.snap.forces import pull, push
+from graphfield.solvers.snap.forces import firmness, negative, pull, push, push_gain
 from graphfield.solvers.snap.tiles import TILE_NODES, Tiles
 from graphfield.structure.batch import Batch
 
 _UNROLLED = 8  # negatives that a node meets in one pass over the tile
-_LEAST_STIFFNESS = np.float32(0.1)  # per unit of degree
-_LEASH = np.float32(1.25)
-_TINY = np.float32(1e-30)
 
 # Scratch tables have a column for each node: a point in rows 0 to 2, then up to two more values.
 _DEGREE = 3
@@ -80,15 +76,14 @@ def move_tiles(
         for at in range(size):
             _load(nodes, at, batch, motion.positions, first + at, axes)
             set_column(pushes, at, ORIGIN, axes)
-        phase, stride = _walk(mix(key, first), met, high - low)
         for at in range(size + met + _UNROLLED):
-            other = low + scaled_down(phase + np.uint64(at * stride), high - low)
+            other = low + negative(key, first, at, met, high - low)
             _load(negatives, at, batch, motion.positions, other, axes)
         _repel(nodes, size, negatives, met, setting.hardness, pushes, axes)
         _attract(
             first, size, tiles.turns, batch, motion.positions, setting, neighbours, pulls, axes
         )
-        _combine(size, nodes, pushes, setting.repulsion / np.float32(2 * met), pulls, axes)
+        _combine(size, nodes, pushes, setting.repulsion, met, pulls, axes)
         if len(motion.jostles):
             _add_jostles(first, size, motion, pulls, axes)
         _step(first, size, pulls, motion, setting, axes)
@@ -97,14 +92,6 @@ def move_tiles(
 @inline
 def _scratch(columns: int) -> Array:
     return np.empty((5, columns), np.float32)
-
-
-@inline
-def _walk(chance: np.uint64, met: int, size: int) -> tuple[np.uint64, int]:
-    """A start and a stride round a component: every node in turn, or an even random spread."""
-    if met == size:
-        return np.uint64(0), ((1 << 32) + size - 1) // size
-    return chance, GOLDEN_STEP
 
 
 @inline
@@ -146,7 +133,8 @@ def _attract(
     indptr, indices, weights, _, _ = batch
     first_arc = np.uint64(indptr[first])
     # Gather first: with no branch between them, the cache misses overlap.
-    for arc in range(first_arc, np.uint64(indptr[first + size])):
+    last_arc = np.uint64(indptr[first + size])
+    for arc in range(first_arc, last_arc):
         set_row(neighbours, arc - first_arc, row(positions, np.uint32(indices[arc]), axes), axes)
     for turn in range(size):
         at = turns[np.uint64(first + turn)]
@@ -164,18 +152,15 @@ def _attract(
 
 
 @inline
-def _combine(size: int, nodes: Array, pushes: Array, gain: Any, pulls: Array, axes: Axes) -> None:
-    """Add the pushes to the pulls.
-
-    At a balance the push is no greater than the edges' tension. Far more than that is sampling
-    noise, which would tangle short edges, so the leash cuts it off.
-    """
+def _combine(
+    size: int, nodes: Array, pushes: Array, repulsion: Any, met: int, pulls: Array, axes: Axes
+) -> None:
+    """Add the pushes to the pulls."""
     for at in range(size):
-        pushed = column(pushes, at, axes)
-        tension = pulls[_STIFFNESS, at] * pulls[_STRETCH, at]
-        allowed = _LEASH * np.sqrt(tension / (squared(pushed) + _TINY))
-        set_column(pulls, at, plus_times(column(pulls, at, axes), min(gain, allowed), pushed), axes)
-        pulls[_STIFFNESS, at] += _LEAST_STIFFNESS * nodes[_DEGREE, at] + _TINY
+        pushed, stiffness = column(pushes, at, axes), pulls[_STIFFNESS, at]
+        gain = push_gain(repulsion, met, squared(pushed), stiffness, pulls[_STRETCH, at])
+        set_column(pulls, at, plus_times(column(pulls, at, axes), gain, pushed), axes)
+        pulls[_STIFFNESS, at] = firmness(stiffness, nodes[_DEGREE, at])
 
 
 @inline

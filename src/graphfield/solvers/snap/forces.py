@@ -1,14 +1,21 @@
-"""The force laws, each a coefficient that multiplies the offset between two nodes."""
+"""The force laws and the step, for one node on any machine.
+
+A law is a coefficient that multiplies the offset between two nodes.
+"""
 
 from typing import Any
 
 import numpy as np
 
+from graphfield.runtime.hashing import GOLDEN_STEP, mix, scaled_down
 from graphfield.runtime.jit import inline
 from graphfield.runtime.points import ONE, ZERO
 
 _T_PULL = np.float32(0.8)
 _CORE = np.float32(0.05)
+_LEAST_STIFFNESS = np.float32(0.1)  # per unit of degree
+_LEASH = np.float32(1.25)
+_TINY = np.float32(1e-30)
 
 
 @inline
@@ -28,3 +35,28 @@ def push(squared_distance: Any, hardness: Any) -> Any:
 def jostle(squared_share: Any) -> Any:
     """Between nodes that are within each other's room, by the share of the room between them."""
     return max(ZERO, ONE - squared_share) / (_CORE + squared_share)
+
+
+@inline
+def negative(key: Any, tile_first: Any, turn: Any, met: Any, size: Any) -> Any:
+    """A tile's walk round its component: every node in turn, or an even random spread."""
+    stride = ((1 << 32) + size - 1) // size if met == size else GOLDEN_STEP
+    phase = np.uint64(0) if met == size else mix(key, tile_first)
+    return scaled_down(phase + np.uint64(turn * stride), size)
+
+
+@inline
+def push_gain(repulsion: Any, met: Any, squared_push: Any, stiffness: Any, stretch: Any) -> Any:
+    """The factor on the sum of a node's pushes, given its sums of pull, and of pull times d².
+
+    At a balance the push is no greater than the edges' tension. Far more than that is sampling
+    noise, which would tangle short edges, so the leash cuts it off.
+    """
+    allowed = _LEASH * np.sqrt(stiffness * stretch / (squared_push + _TINY))
+    return min(repulsion / np.float32(2 * met), allowed)
+
+
+@inline
+def firmness(stiffness: Any, degree: Any) -> Any:
+    """What the force on a node is divided by."""
+    return stiffness + _LEAST_STIFFNESS * degree + _TINY

@@ -73,13 +73,13 @@ class Stage:
 
 
 def epoch_work(batch: Batch) -> int:
-    return len(batch.indices) + _NODE_WORK * batch.n_nodes
+    return batch.n_arcs + _NODE_WORK * batch.n_nodes
 
 
 def plan(levels: list[Batch], options: SnapOptions) -> list[Stage]:
     """A stage for each level, the finest first."""
     effort, finest = EFFORTS[options.effort], levels[0]
-    arcs = max(len(finest.indices), _SMALL_GRAPH_ARCS)
+    arcs = max(finest.n_arcs, _SMALL_GRAPH_ARCS)
     budget = effort.passes * arcs * min(1, _LARGE_GRAPH_ARCS / arcs) ** effort.taper
     epochs = min(max(int(budget / epoch_work(finest)), effort.fewest_epochs), effort.most_epochs)
     base = max(effort.fewest_epochs, epochs // 3)
@@ -92,10 +92,9 @@ def plan(levels: list[Batch], options: SnapOptions) -> list[Stage]:
         counts[0] = int(options.epochs)
 
     repulsion = (options.repulsion or _repulsion_for(finest)) / options.attraction
-    crowded = finest.n_nodes <= effort.crowded_nodes * (len(finest.bounds) - 1)
     fine = Stage(
         epochs=counts[0],
-        crowded_epochs=counts[0] // 2 if crowded else 0,
+        crowded_epochs=counts[0] // 2 if is_crowded(finest, options) else 0,
         samples=int(options.samples or effort.samples),
         first_repulsion=repulsion * _OPENING,
         last_repulsion=repulsion,
@@ -114,6 +113,10 @@ def plan(levels: list[Batch], options: SnapOptions) -> list[Stage]:
     return [fine, *(replace(coarse, epochs=count) for count in counts[1:])]
 
 
+def is_crowded(batch: Batch, options: SnapOptions) -> bool:
+    return batch.n_nodes <= EFFORTS[options.effort].crowded_nodes * (len(batch.bounds) - 1)
+
+
 def _repulsion_for(batch: Batch) -> float:
     """Sparse graphs unfold under a stronger push; dense communities keep together under less."""
     return float(np.clip(3 * (12 / _mean_degree(batch)) ** 0.35, 2, 3.5))
@@ -125,4 +128,4 @@ def _coarse_spring_for(batch: Batch) -> float:
 
 
 def _mean_degree(batch: Batch) -> float:
-    return len(batch.indices) / batch.n_nodes
+    return batch.n_arcs / batch.n_nodes

@@ -4,18 +4,15 @@ import numpy as np
 
 from graphfield.arrays import Array, per_item
 from graphfield.runtime.hashing import derive_key
-from graphfield.runtime.points import axes_of
 from graphfield.runtime.progress import part_of
-from graphfield.runtime.threads import bundles_by_work, run_bundles
 from graphfield.solvers.job import Job, Run
 from graphfield.solvers.mds import pivot_start
 from graphfield.solvers.snap.balance import balanced_scales
-from graphfield.solvers.snap.crowding import Crowd
-from graphfield.solvers.snap.epoch import Motion, move_tiles
 from graphfield.solvers.snap.options import SnapOptions
-from graphfield.solvers.snap.schedule import Stage, epoch_work, plan
-from graphfield.solvers.snap.tiles import cut_tiles
-from graphfield.structure.batch import Batch
+from graphfield.solvers.snap.rehearsal import rehearsing
+from graphfield.solvers.snap.schedule import Stage, epoch_work, is_crowded, plan
+from graphfield.solvers.snap.stepper import stepper_for
+from graphfield.structure.batch import Batch, gathered
 from graphfield.structure.coarsening import coarsen
 from graphfield.structure.jitter import jitter
 from graphfield.structure.scale import edge_lengths
@@ -32,14 +29,15 @@ def solve(job: Job, options: SnapOptions) -> Run:
     if job.start is not None:
         return (yield from _refine_start(job, job.start, options))
     share = _COARSENING_SHARE[options.effort]
-    levels, clusters = yield from part_of(coarsen(job.batch, job.key), 0, share)
+    with rehearsing(job.dim, is_crowded(job.batch, options)):
+        levels, clusters = yield from part_of(coarsen(job.batch, job.key), 0, share)
+        positions = _opening(levels[-1], job.dim, job.key)
     stages = plan(levels, options)
     works = [
         1 + stage.epochs * epoch_work(level) for stage, level in zip(stages, levels, strict=True)
     ]
     done, per_work = share, (1 - share) / sum(works)
 
-    positions = _opening(levels[-1], job.dim, job.key)
     while True:
         level, key = levels.pop(), derive_key(job.key, "level", len(levels))
         jitter(positions, _JITTER, key)
@@ -54,7 +52,7 @@ def solve(job: Job, options: SnapOptions) -> Run:
 
 def _opening(level: Batch, dim: int, key: int) -> Array:
     """PivotMDS, with each component centred on the origin."""
-    bounds, positions = level.bounds, pivot_start(level, dim, key)
+    bounds, positions = level.bounds, pivot_start(gathered(level), dim, key)
     reach = np.maximum.reduceat(np.abs(positions).max(axis=1), bounds[:-1])
     positions *= per_item(_START_WIDTH / (2 * reach + 1e-9), bounds)[:, None]
     return _inflated(level, positions, np.inf)
@@ -81,22 +79,13 @@ def _refine_start(job: Job, start: Array, options: SnapOptions) -> Run:
 
 def _relax(batch: Batch, positions: Array, mobility: Array, stage: Stage, key: int) -> Run:
     """Run a stage's epochs. `positions` is used up."""
-    tiles, axes = cut_tiles(batch), axes_of(positions)
-    cuts = bundles_by_work(batch.indptr[tiles.bounds] + tiles.bounds * (4 + stage.samples // 8))
-    moved, velocities = np.empty_like(positions), np.zeros_like(positions)
-    jostles, crowd = (positions[:0], mobility[:0]), None
+    stepper = stepper_for(batch, positions, mobility, stage.samples)
     for epoch, setting in enumerate(stage.settings()):
         crowded_for = epoch - (stage.epochs - stage.crowded_epochs)
         if crowded_for == 0:
-            crowd = Crowd(batch, tiles, positions)
-        if crowd:
-            if crowded_for % _EPOCHS_PER_LINE_UP == 0:
-                crowd.line_up(positions, key + epoch)
-            jostles = crowd.jostle(positions)
-        motion = Motion(positions, moved, velocities, mobility, *jostles)
-        run_bundles(
-            move_tiles, cuts, tiles, batch, motion, setting, stage.samples, key + epoch, axes
-        )
-        positions, moved = moved, positions
+            stepper.begin_crowding()
+        if crowded_for >= 0 and crowded_for % _EPOCHS_PER_LINE_UP == 0:
+            stepper.line_up(key + epoch)
+        stepper.step(setting, key + epoch)
         yield (epoch + 1) / stage.epochs
-    return positions
+    return stepper.positions()

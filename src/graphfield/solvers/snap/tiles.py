@@ -22,25 +22,25 @@ class Tiles(NamedTuple):
 
 
 def cut_tiles(batch: Batch) -> Tiles:
-    most = len(batch.bounds) + batch.n_nodes // TILE_NODES + len(batch.indices) // _TILE_ARCS
+    most = len(batch.bounds) + batch.n_nodes // TILE_NODES + batch.n_arcs // _TILE_ARCS
     room = Tiles(
         np.empty(most, np.int64), np.empty(most, np.int64), np.empty(batch.n_nodes, np.uint8)
     )
-    count = _fill(batch, room, np.empty(_DEGREE_CLASSES + 1, np.int64))
+    count = _fill(batch.indptr, batch.bounds, room, np.empty(_DEGREE_CLASSES + 1, np.int64))
     return Tiles(room.bounds[: count + 1], room.components[:count], room.turns)
 
 
 @kernel
-def _fill(batch: Batch, tiles: Tiles, places: Array) -> int:
+def _fill(indptr: Array, bounds: Array, tiles: Tiles, places: Array) -> int:
     count = node = 0
-    for component in range(len(batch.bounds) - 1):
-        while node < batch.bounds[component + 1]:
-            first, limit = node, min(node + TILE_NODES, batch.bounds[component + 1])
-            while node < limit and batch.indptr[node] - batch.indptr[first] < _TILE_ARCS:
+    for component in range(len(bounds) - 1):
+        while node < bounds[component + 1]:
+            first, limit = node, min(node + TILE_NODES, bounds[component + 1])
+            while node < limit and indptr[node] - indptr[first] < _TILE_ARCS:
                 node += 1
             tiles.bounds[count], tiles.components[count] = first, component
             count += 1
-            _order_by_degree(batch.indptr, first, node, tiles.turns, places)
+            _order_by_degree(indptr, first, node, tiles.turns, places)
     tiles.bounds[count] = node
     return count
 
