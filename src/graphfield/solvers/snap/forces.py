@@ -12,6 +12,7 @@ from graphfield.runtime.jit import inline
 from graphfield.runtime.points import ONE, ZERO
 
 _T_PULL = np.float32(0.8)
+_STRETCH = 4096
 _CORE = np.float32(0.05)
 _LEAST_STIFFNESS = np.float32(0.1)  # per unit of degree
 _LEASH = np.float32(1.25)
@@ -41,7 +42,9 @@ def jostle(squared_share: Any) -> Any:
 def negative(key: Any, tile_first: Any, turn: Any, met: Any, size: Any) -> Any:
     """A tile's walk round its component: every node in turn, or an even random spread."""
     stride = ((1 << 32) + size - 1) // size if met == size else GOLDEN_STEP
-    phase = np.uint64(0) if met == size else mix(key, tile_first)
+    # In one epoch, all tiles join one walk within a short stretch, whose nodes stay in the cache.
+    joined = np.uint64(scaled_down(mix(key, tile_first), _STRETCH) * stride)
+    phase = np.uint64(0) if met == size else mix(key, size) + joined
     return scaled_down(phase + np.uint64(turn * stride), size)
 
 

@@ -19,8 +19,9 @@ _LEVEL_GROWTH = 1.5  # each coarser level gets this many times the epochs
 _SPRING = 0.02
 _OPENING = 1.7  # repulsion starts this much above its final value, to open up the drawing
 _COARSE_REPULSION = 5.0
-_LAST_STEP = 0.1
-_MOMENTUM_BY_EPOCHS = (10, 45), (0.6, 0.8)  # a short run has no time to stop swinging
+# A short run takes long steps to get anywhere, and has no time to stop swinging.
+_SHORT_AND_LONG = 12, 45  # epochs
+_FIRST_STEPS, _LAST_STEPS, _MOMENTA = (1.2, 1), (0.65, 0.1), (0.45, 0.8)
 _CHUNK = 1024  # settings worked out at a time
 
 
@@ -29,6 +30,7 @@ class Effort:
     passes: float  # the budget for the finest level, in passes over the arcs
     taper: float  # the power of the size by which that falls for large graphs
     fewest_epochs: int
+    fewest_coarse_epochs: int
     most_epochs: int
     fewest_opening_epochs: int  # on the level that has no coarser one to start from
     most_coarse_epochs: int
@@ -37,8 +39,8 @@ class Effort:
 
 
 EFFORTS = {
-    "full": Effort(260, 0.5, 16, 400, 80, 200, 64, 200_000),
-    "fast": Effort(40, 0.25, 10, 50, 50, 80, 48, 3_000),
+    "full": Effort(260, 0.5, 16, 16, 400, 80, 200, 64, 200_000),
+    "fast": Effort(40, 0.25, 10, 6, 50, 50, 80, 48, 3_000),
 }
 
 
@@ -65,8 +67,12 @@ class Stage:
     def _table(self, done: np.ndarray) -> np.ndarray:
         closing = np.minimum(1, done / 0.8)
         table = np.empty((len(done), len(Setting._fields)), np.float32)
-        table[:, 0] = 1 - (1 - _LAST_STEP) * done
-        table[:, 1] = np.interp(self.epochs, *_MOMENTUM_BY_EPOCHS) * np.minimum(1, 5 * (1 - done))
+        first, last, momentum = (
+            np.interp(self.epochs, _SHORT_AND_LONG, values)
+            for values in (_FIRST_STEPS, _LAST_STEPS, _MOMENTA)
+        )
+        table[:, 0] = first + (last - first) * done
+        table[:, 1] = momentum * np.minimum(1, 5 * (1 - done))
         table[:, 2] = self.first_repulsion ** (1 - closing) * self.last_repulsion**closing
         table[:, 3:] = self.spring, 1 / self.softness
         return table
@@ -82,7 +88,7 @@ def plan(levels: list[Batch], options: SnapOptions) -> list[Stage]:
     arcs = max(finest.n_arcs, _SMALL_GRAPH_ARCS)
     budget = effort.passes * arcs * min(1, _LARGE_GRAPH_ARCS / arcs) ** effort.taper
     epochs = min(max(int(budget / epoch_work(finest)), effort.fewest_epochs), effort.most_epochs)
-    base = max(effort.fewest_epochs, epochs // 3)
+    base = max(effort.fewest_coarse_epochs, epochs // 3)
     counts = [epochs] + [
         int(min(base * _LEVEL_GROWTH**depth, effort.most_coarse_epochs))
         for depth in range(len(levels) - 1)
