@@ -32,7 +32,8 @@ def undirected(matrix):
 
 def from_columns(table):
     sources, targets, weights = (np.asarray(column) for column in table.columns)
-    return undirected(sp.coo_array((weights, (sources, targets))))
+    size = 1 + max(sources.max(), targets.max())
+    return undirected(sp.coo_array((weights, (sources, targets)), (size, size)))
 
 
 def write_workbook(path, rows):
@@ -84,7 +85,7 @@ def readers(network):
             {"igraph": igraph.Graph.Read_GML, "networkx": nx.read_gml},
         ),
         "g.net": (
-            lambda p: igraph.Graph.from_networkx(network).write_pajek(p),
+            partial(nx.write_pajek, network),
             {"igraph": igraph.Graph.Read_Pajek, "networkx": nx.read_pajek},
         ),
         "g.dot": (

@@ -2,6 +2,7 @@
 
 import argparse
 import multiprocessing
+import sys
 import tempfile
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
@@ -44,7 +45,11 @@ def main() -> None:
             for name in names:
                 most = nodes if asked.patient else CONTENDERS[name].most_nodes
                 if CONTENDERS[name].least_nodes <= nodes <= most:
-                    found = in_new_process(worker.measure, name, store, asked.scores)
+                    try:
+                        found = in_new_process(worker.measure, name, store, asked.scores)
+                    except RuntimeError as error:  # some peers take only connected graphs
+                        print(f"{name} fails on {graph}: {error}", file=sys.stderr)
+                        continue
                     first = first or found["seconds"]
                     title = Path(graph).name.split(".")[0]
                     print_row([title, edges, name, found["seconds"] / first, *found.values()])

@@ -11,6 +11,7 @@ from graphfield.errors import GraphfieldError
 from graphfield.graph import Graph
 from graphfield.io.atomic import write_atomically
 from graphfield.io.source import PathLike
+from graphfield.runtime.memory import collector_paused
 
 
 @dataclasses.dataclass(frozen=True)
@@ -73,7 +74,7 @@ def lists_edges(path: PathLike, options: dict[str, Any]) -> bool:
 def save(path: PathLike, graph: Graph, positions: Array, **options: Any) -> None:
     checked, write = checked_options(path, options), _resolved(_writer_of(path).write)
     try:
-        with write_atomically(path) as stream:
+        with write_atomically(path) as stream, collector_paused():
             write(stream, graph, positions, checked)
     except RecursionError:
         raise GraphfieldError(f"cannot write {path}: an attribute is nested too deeply") from None

@@ -20,6 +20,12 @@ def are_numbers(column: Any) -> bool:
     return bool(is_numeric and not column.null_count)
 
 
+def joined(column: Any) -> Array:
+    """The same for a chunked column."""
+    pieces = list(map(to_numpy, column.chunks))
+    return pieces[0] if len(pieces) == 1 else np.concatenate([np.empty(0), *pieces])
+
+
 def from_numpy(numbers: Array) -> Any:
     numbers = np.ascontiguousarray(numbers)
     kind = pa.from_numpy_dtype(numbers.dtype)

@@ -3,6 +3,7 @@
 A column is a NumPy array, a chunked Arrow array or a list. None or NaN is a missing value.
 """
 
+import operator
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from itertools import chain, repeat
@@ -67,23 +68,31 @@ def values_of(column: Any) -> list[Any]:
 
 def rows_of(attributes: Attributes, count: int) -> Iterator[Row]:
     """A new dict for each item, with names as text and values as `plain_value` makes them."""
-    rows: Any = repeat((), count)
-    if isinstance(attributes, Rows):
-        rows = map(dict.items, attributes.rows)
-    elif attributes:
-        rows = map(zip, repeat(list(attributes)), _transposed(attributes, count))
-    for row in rows:
-        yield {
-            str(name): plain
-            for name, value in row
-            if (plain := value if type(value) in _PLAIN else plain_value(value)) is not None
-        }
+    return chain.from_iterable(row_batches(attributes, count))
 
 
-def _transposed(attributes: Attributes, count: int) -> Iterator[tuple[Any, ...]]:
+def row_batches(attributes: Attributes, count: int) -> Iterator[list[Row]]:
     for first in range(0, count, _ROWS_AT_ONCE):
-        pieces = (column[first : first + _ROWS_AT_ONCE] for column in attributes.values())
-        yield from zip(*map(values_of, pieces), strict=True)
+        some = slice(first, min(first + _ROWS_AT_ONCE, count))
+        if isinstance(attributes, Rows):
+            rows = list(map(dict.copy, attributes.rows[some]))
+        else:
+            columns = [values_of(column[some]) for column in attributes.values()]
+            cells = zip(*columns, strict=True) if columns else repeat((), some.stop - first)
+            rows = list(map(dict, map(zip, repeat(list(attributes)), cells)))
+        yield rows if _are_plain(rows) else list(map(_plain_row, rows))
+
+
+def _are_plain(rows: list[Row]) -> bool:
+    values = list(chain.from_iterable(map(dict.values, rows)))
+    has_text_names = set(map(type, chain.from_iterable(rows))) <= {str}
+    has_plain_types = set(map(type, values)) <= {float, *_PLAIN}
+    return has_text_names and has_plain_types and all(map(operator.eq, values, values))
+
+
+def _plain_row(row: Row) -> Row:
+    pairs = zip(map(str, row), map(plain_value, row.values()), strict=True)
+    return {name: value for name, value in pairs if value is not None}
 
 
 def plain_value(value: Any) -> Any:
@@ -121,7 +130,7 @@ def number_or_nan(value: Any) -> float:
 def numbers_of(column: Any) -> np.ndarray:
     """NaN for whatever is not a number."""
     if not isinstance(column, np.ndarray | list) and arrow.are_numbers(column):
-        return np.concatenate([np.empty(0), *map(arrow.to_numpy, column.chunks)])
+        column = arrow.joined(column)
     values = column if isinstance(column, np.ndarray) else values_of(column)
     try:
         if np.iscomplexobj(values):

@@ -61,6 +61,14 @@ class Collector:
         self.edge_rows.append(row)
         self._directed.append(directed)
 
+    def edges(self, ends: list[str], rows: list[Row], directed: bool) -> None:
+        """Many at once. `ends` has each one's source, and then its target."""
+        for name in dict.fromkeys(ends):
+            self.node(name)
+        self._ends += map(self.places.__getitem__, ends)
+        self.edge_rows += rows
+        self._directed += [directed] * len(rows)
+
     def name_by_labels(self, keep_ids_as: str | None = None) -> None:
         """Where ids are only serial numbers, labels replace them if each node has its own."""
         labels = [str(row["label"]) for row in self.node_rows if row.get("label") not in (None, "")]

@@ -12,7 +12,7 @@ import numpy as np
 from graphfield.arrays import Array, run_numbers
 from graphfield.checks import check_range
 from graphfield.graph import EdgeTable, Graph
-from graphfield.io.attributes import Attributes, Row, rows_of
+from graphfield.io.attributes import Attributes, Row, row_batches, rows_of
 from graphfield.io.spelling import find_nodes, spellings
 
 AXES = "xyz"
@@ -101,11 +101,15 @@ def items_of(values: Array) -> Iterator[Any]:
 def _types(attributes: Attributes, count: int) -> dict[str, type]:
     """bool, int, float or str: the narrowest that holds each attribute's values."""
     types: dict[str, type] = {}
-    for row in rows_of(attributes, count if attributes else 0):
-        for name, value in row.items():
-            kind = type(value)
-            if kind not in (bool, int, float) or (kind is int and not -(2**63) <= value < 2**63):
-                kind = str
+    for rows in row_batches(attributes, count if attributes else 0):
+        values = list(chain.from_iterable(map(dict.values, rows)))
+        names = list(chain.from_iterable(rows))
+        kinds = list(dict.fromkeys(zip(names, map(type, values), strict=True)))
+        if any(kind is int for _, kind in kinds):
+            pairs = zip(names, values, strict=True)
+            kinds += [(name, str) for name, v in pairs if type(v) is int and v.bit_length() > 63]
+        for name, kind in kinds:
+            kind = kind if kind in (bool, int, float) else str
             if types.setdefault(name, kind) is not kind:
                 types[name] = float if {kind, types[name]} == {int, float} else str
     return types

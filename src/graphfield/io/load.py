@@ -17,7 +17,7 @@ from graphfield.io.node_table import NodeTable, delimited_nodes, typed_nodes, wi
 from graphfield.io.objects import is_dict
 from graphfield.io.readers import format_of, read_contents
 from graphfield.io.source import Source, open_source
-from graphfield.runtime.memory import give_back
+from graphfield.runtime.memory import collector_paused, give_back
 
 
 def load_graph(source: Any, choices: Choices, *, keep: bool = True) -> Graph:
@@ -26,7 +26,8 @@ def load_graph(source: Any, choices: Choices, *, keep: bool = True) -> Graph:
         return _chosen_again(source, choices)
     if sparse.is_sparse(source) and (graph := sparse.as_it_is(source, choices)):
         return graph
-    contents = _contents(source, choices, keep)
+    with collector_paused():
+        contents = _contents(source, choices, keep)
     if choices.nodes is not None:
         contents = with_node_table(contents, _node_table(choices.nodes, contents.table.ids))
     give_back(len(contents.table.sources))

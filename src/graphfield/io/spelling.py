@@ -41,6 +41,13 @@ def without_entities(text: str) -> str:
     return _ENTITY.sub(lambda match: html.unescape(match[0]), text) if "&" in text else text
 
 
+def as_integers(ids: Ids) -> Array | None:
+    if isinstance(ids, np.ndarray):
+        return ids
+    fit = set(map(type, ids)) == {int} and min(ids) >= -(2**63) and max(ids) < 2**63
+    return np.array(ids, np.int64) if fit else None
+
+
 def spellings(ids: Ids) -> list[str]:
     """The ids as text, for a file."""
     texts = list(map(str, id_list(ids)))

@@ -4,8 +4,23 @@ import numpy as np
 
 from graphfield.arrays import Array
 from graphfield.runtime.jit import inline
+from graphfield.runtime.prefetching import AHEAD, prefetch
 
 UNREACHED = -1
+_CACHED_BYTES = 4_000_000
+
+
+@inline
+def fetch_rows(
+    indptr: Array, indices: Array, queue: Array, at: int, marks: Array, width: int
+) -> None:
+    """In three stages, ask for what the AHEAD nodes that wait after `at` will look up."""
+    if len(indptr) * marks.strides[0] > _CACHED_BYTES:
+        prefetch(indptr, np.int64(queue[at + AHEAD]))
+        prefetch(indices, indptr[queue[at + AHEAD // 2]])
+        node = queue[at + AHEAD // 4]
+        for arc in range(indptr[node], min(indptr[node + 1], indptr[node] + 16)):
+            prefetch(marks, width * np.int64(indices[arc]))
 
 
 @inline
@@ -18,6 +33,8 @@ def flood(indptr: Array, indices: Array, hops: Array, queue: Array, sources: int
     while done < reached:
         node = queue[done]
         done += 1
+        if reached - done > AHEAD:
+            fetch_rows(indptr, indices, queue, done, hops, 1)
         for arc in range(np.uint64(indptr[node]), np.uint64(indptr[node + 1])):
             other = np.uint32(indices[arc])
             if hops[other] == UNREACHED:

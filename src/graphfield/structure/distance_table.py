@@ -5,7 +5,9 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 
 from graphfield.arrays import Array, frozen
 from graphfield.runtime.jit import inline, kernel
+from graphfield.runtime.prefetching import AHEAD
 from graphfield.runtime.threads import even_bundles, run_bundles
+from graphfield.structure.bfs import fetch_rows
 from graphfield.structure.distances import measure_from, new_search
 
 _WORD = 64
@@ -69,6 +71,8 @@ def _count_hops(
                     _record(waves[at], hops, table, rows[node], first)
             coming = 0
             for at in range(size):
+                if size - at > AHEAD:
+                    fetch_rows(indptr, indices, front, at, marks, 2)
                 for arc in range(np.uint64(indptr[front[at]]), np.uint64(indptr[front[at] + 1])):
                     coming = _reach(np.uint32(indices[arc]), waves[at], marks, ahead, coming)
             front, ahead, size, hops = ahead, front, coming, hops + 1

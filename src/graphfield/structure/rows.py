@@ -164,6 +164,7 @@ def _merge_values(
         for arc in range(indptr[node], indptr[node + 1]):
             neighbour, forward, backward, shortest = indices[slot], 0.0, 0.0, np.inf
             while slot < slots[node + 1] and indices[slot] == neighbour:
+                prefetch(weights, origins[min(slot + AHEAD, slots[end] - 1)] >> 1)
                 edge, is_backward = origins[slot] >> 1, origins[slot] & 1
                 if len(weights):
                     forward += weights[edge] * (1 - is_backward)

@@ -16,7 +16,7 @@ from graphfield.errors import GraphfieldError
 from graphfield.io import arrow
 from graphfield.io.delimited.dialect import numbered_rows, row_reader
 from graphfield.io.text import MAX_LINE_BYTES, Block
-from graphfield.runtime.threads import thread_count
+from graphfield.runtime.threads import even_bundles, run_bundles, thread_count
 
 _SPACES_AFTER_QUOTE = re.compile(r'" +(?=[,;|\t\n])')
 _THOUSANDS = r"^-?[1-9]\d{0,2},\d{3}$"
@@ -61,7 +61,7 @@ class Cells:
                 raise self.error(dotted[0], f"{message} part thousands; write numbers like 1234.5")
             texts = pc.replace_substring(texts, ",", ".")
         try:
-            return arrow.to_numpy(texts.cast(pa.float64()))
+            return np.concatenate(run_bundles(_as_floats, even_bundles(len(texts), 8), texts))
         except pa.ArrowInvalid:
             row = _first_non_number(texts)
             message = f"the {what} {given[row].as_py()!r} is not a number{remedy}"
@@ -78,6 +78,10 @@ class Cells:
                 f"the comma in the {what} {texts[row].as_py()!r} may be decimal or part thousands"
             )
             raise self.error(row, f"{message}; write numbers like 1234.5")
+
+
+def _as_floats(begin: int, end: int, texts: Any) -> Array:
+    return arrow.to_numpy(texts[begin:end].cast(pa.float64()))
 
 
 def _first_non_number(texts: Any) -> int:

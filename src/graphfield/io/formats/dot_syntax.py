@@ -1,6 +1,8 @@
 """Parse Graphviz's DOT language into statements. pydot's parser takes minutes on a large file."""
 
 import functools
+import re
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import lark
@@ -9,31 +11,37 @@ from graphfield.io.attributes import Row
 from graphfield.io.source import Source
 from graphfield.io.spelling import number_or_text
 
-_GRAMMAR = r"""
-start: [STRICT] (GRAPH | DIGRAPH) [name] "{" statements CLOSE
+_WORD = r"[a-zA-Z_\x80-\U0010ffff][a-zA-Z_0-9\x80-\U0010ffff]*+"
+_NUMERAL = r"-?(?:\.[0-9]+|[0-9]+\.?[0-9]*)(?:[eE][-+]?[0-9]+)?"
+_QUOTED = r'"(?:[^"\\]++|\\.)*+"'
+_HTML = r"<(?:[^<>]|<[^<>]*>)*+>"
+_BLANK = r"\s++|(?:\/\/|#)[^\n]*+|\/\*.*?\*\/"
+_NAME = rf"{_WORD}|{_NUMERAL}|{_HTML}|{_QUOTED}(?:\s*\+\s*{_QUOTED})*"
+_PAIR = rf"(?:[;,]|{_BLANK})*+({_NAME})(?:(?:{_BLANK})*+=(?:{_BLANK})*+({_NAME}))?"
+_PAIRS = re.compile(_PAIR + rf"(?:[;,]|{_BLANK})*+", re.DOTALL)
+# A list of attributes is one token, since lark's time goes by the token.
+_GRAMMAR = rf"""
+start: [STRICT] (GRAPH | DIGRAPH) [_name] "{{" statements CLOSE
 statements: (statement ";"?)*
-?statement: (GRAPH | NODE | EDGE) attributes -> defaults
-          | name "=" name -> setting
-          | end (_ARROW end)* [attributes] -> chain
-node: name (":" name)*
-?end: node ("," node)* -> nodes
-    | ("subgraph"i [name])? "{" statements "}" -> subgraph
-attributes: ("[" (pair (";" | ",")?)* "]")+
-pair: name ["=" name]
-?name: WORD | NUMERAL | HTML | QUOTED ("+" QUOTED)* -> quoted
+?statement: (GRAPH | NODE | EDGE) ATTRIBUTES -> defaults
+          | _name "=" _name -> setting
+          | end (_ARROW end)* [ATTRIBUTES] -> chain
+end: _name port* ("," _name port*)* -> nodes
+   | ("subgraph"i [_name])? "{{" statements "}}" -> subgraph
+port: ":" _name
+_name: WORD | NAME
 
 STRICT: "strict"i
 GRAPH: "graph"i
 DIGRAPH: "digraph"i
 NODE: "node"i
 EDGE: "edge"i
-CLOSE: "}"
+CLOSE: "}}"
 _ARROW: "->" | "--"
-WORD: /[a-z_\x80-\U0010ffff][a-z_0-9\x80-\U0010ffff]*/i
-NUMERAL: /-?(?:\.[0-9]+|[0-9]+\.?[0-9]*)(?:[eE][-+]?[0-9]+)?/
-QUOTED: /"(?:[^"\\]++|\\.)*+"/s
-HTML: /<(?:[^<>]|<[^<>]*>)*>/
-%ignore /\s+|(?:\/\/|#)[^\n]*|\/\*.*?\*\//s
+WORD: /{_WORD}/i
+NAME: /{_NAME.removeprefix(_WORD + "|")}/s
+ATTRIBUTES: /(?:\[(?>{_PAIR})*+(?:[;,]|{_BLANK})*+\]\s*)+/s
+%ignore /{_BLANK}/s
 """
 
 
@@ -61,48 +69,48 @@ class Document(NamedTuple):
     closing: int  # where the last brace is
 
 
-def _text(name: Any) -> str:
-    return str(name[1:-1] if getattr(name, "type", None) == "HTML" else name)
+def _text(name: str) -> str:
+    if name[0] != '"':
+        return str(name[1:-1] if name[0] == "<" else name)
+    # A pair of backslashes stays a pair, and shields what follows it.
+    parts = "".join(piece[1:-1] for piece in re.findall(_QUOTED, name, re.DOTALL)).split("\\\\")
+    return "\\\\".join(part.replace('\\"', '"').replace("\\\n", "") for part in parts)
+
+
+def _row(pairs: Iterable[tuple[str, str]]) -> Row:
+    """Graphviz has the empty text for a missing value."""
+    return {
+        _text(name): _text(value) or None if value[0] in '"<' else number_or_text(value)
+        for name, value in ((name, value or "true") for name, value in pairs)
+    }
 
 
 @lark.v_args(inline=True)
 class _Builder(lark.Transformer[Any, Document]):
-    def start(self, strict: Any, kind: Any, _: Any, statements: Any, closing: Any) -> Document:
+    def start(self, strict: Any, kind: Any, *rest: Any) -> Document:
+        *_name, statements, closing = rest
         return Document(bool(strict), kind.type == "DIGRAPH", statements, closing.start_pos)
 
     def statements(self, *statements: Any) -> list[Any]:
         return list(statements)
 
-    def defaults(self, owner: str, row: Row) -> Defaults:
-        return Defaults(owner.lower(), row)
+    def defaults(self, owner: str, attributes: str) -> Defaults:
+        return Defaults(owner.lower(), _row(_PAIRS.findall(attributes)))
 
-    def setting(self, name: Any, value: Any) -> Defaults:
-        return Defaults("graph", dict([self.pair(name, value)]))
+    def setting(self, name: str, value: str) -> Defaults:
+        return Defaults("graph", _row([(name, str(value))]))
 
     def chain(self, *parts: Any) -> Chain:
-        return Chain(list(parts[:-1]), parts[-1] or {})
+        return Chain(list(parts[:-1]), _row(_PAIRS.findall(parts[-1])) if parts[-1] else {})
 
-    def node(self, name: Any, *_ports: Any) -> str:
-        return _text(name)
+    def port(self, _: str) -> None:
+        return None
 
-    def nodes(self, *names: str) -> list[str]:
-        return list(names)
+    def nodes(self, *names: str | None) -> list[str]:
+        return [_text(name) for name in names if name]
 
     def subgraph(self, *parts: Any) -> Subgraph:
         return Subgraph(_text(parts[0]) if parts[:-1] and parts[0] else None, parts[-1])
-
-    def attributes(self, *pairs: tuple[str, Any]) -> Row:
-        return {name: None if value == "" else value for name, value in pairs}
-
-    def pair(self, name: Any, value: Any) -> tuple[str, Any]:
-        if getattr(value, "type", None) == "NUMERAL":
-            return _text(name), number_or_text(str(value))
-        return _text(name), "true" if value is None else _text(value)
-
-    def quoted(self, *pieces: str) -> str:
-        # A pair of backslashes stays a pair, and shields what follows it.
-        parts = "".join(piece[1:-1] for piece in pieces).split("\\\\")
-        return "\\\\".join(part.replace('\\"', '"').replace("\\\n", "") for part in parts)
 
 
 @functools.cache

@@ -13,6 +13,7 @@ from graphfield.io.listing import Listing, making_way
 
 TITLE = "JSON, nodes and links"
 _ID_KEYS = ("id", "key", "name", "label")
+_ENDS = ("source", "target")
 
 
 def recognises(document: Any) -> bool:
@@ -38,20 +39,25 @@ def collect(document: Any, found: Collector) -> None:
     if "links" not in parts and sum(type(part) is list for part in document.values()) > 1:
         raise source.error("it has nodes, but no list that is called links or edges")
     nodes = [node if isinstance(node, dict) else {"id": node} for node in parts.get("nodes", [])]
-    links = objects(source, list(map(_as_object, parts.get("links", []))), "links")
+    links = parts.get("links", [])
+    if set(map(type, links)) != {dict}:
+        links = objects(source, list(map(_as_object, links)), "links")
     keys = [key for key in _ID_KEYS if all(node.get(key) is not None for node in nodes)]
     if "id" not in keys and any("id" in node for node in nodes):
         raise source.error("some of its nodes have no id")
-    ends = [
-        spelled_id(source, _named_by(end, keys), "source or target", links[at // 2])
-        for at, end in enumerate(_pop_ends(links, found))
-    ]
+    ends = _pop_ends(links, found)
+    if set(map(type, ends)) <= {str, int}:
+        ends = list(map(str, ends))
+    else:
+        ends = [
+            spelled_id(source, _named_by(end, keys), "source or target", links[at // 2])
+            for at, end in enumerate(ends)
+        ]
     names, ends = _names(nodes, keys, ends, found)
     for name, node in zip(names, nodes, strict=True):
         found.node(name, node)
     directed = not isinstance(document, dict) or document.get("directed") is not False
-    for first, second, link in zip(ends[0::2], ends[1::2], links, strict=True):
-        found.edge(first, second, link, directed)
+    found.edges(ends, links, directed)
 
 
 def _named_by(end: Any, keys: list[str]) -> Any:
@@ -106,7 +112,8 @@ def _pop_ends(links: list[Row], found: Collector) -> list[Any]:
         raise found.source.error(f"links need a source and a target, but have {keys!r:.100}")
     else:
         places = worded
-    return [link.pop(keys[at], None) for link in links for at in places]
+    pair = keys[places[0]], keys[places[1]]
+    return [link.pop(key, None) for link in links for key in pair]
 
 
 def document(listing: Listing) -> Row:
@@ -114,12 +121,13 @@ def document(listing: Listing) -> Row:
         name if type(name) is int and abs(name) < 2**53 else text  # JavaScript would round it
         for name, text in zip(id_list(listing.graph.ids), listing.names, strict=True)
     ]
+    clash = not set(_ENDS).isdisjoint(listing.table.attributes)
     nodes = (
         {"id": name, **listing.place(making_way(row, ["id"]), point)}
         for name, (_, point, row) in zip(ids, listing.nodes(), strict=True)
     )
     links = (
-        {"source": ids[source], "target": ids[target], **making_way(row, ["source", "target"])}
+        {"source": ids[source], "target": ids[target], **(making_way(row, _ENDS) if clash else row)}
         for source, target, _, row in listing.edges()
     )
     about = {"directed": listing.is_directed, "multigraph": listing.has_repeats(), "graph": {}}

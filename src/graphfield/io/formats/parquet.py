@@ -3,7 +3,6 @@
 import json
 from typing import Any, BinaryIO
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.parquet
 
@@ -17,7 +16,7 @@ from graphfield.io.contents import Contents
 from graphfield.io.listing import AXES
 from graphfield.io.numbering import number_columns, plain_integers
 from graphfield.io.source import MAX_DOCUMENT_BYTES, Source
-from graphfield.io.spelling import spellings
+from graphfield.io.spelling import as_integers, spellings
 
 
 def read_columns(source: Source) -> dict[str, Any]:
@@ -75,12 +74,9 @@ def id_blocks(column: Any, what: str) -> list[Any]:
 
 
 def write(stream: BinaryIO, graph: Graph, positions: Array, _: object) -> None:
-    are_integers = isinstance(graph.ids, np.ndarray) or all(
-        type(name) is int and -(2**63) <= name < 2**63 for name in graph.ids
+    integers = as_integers(graph.ids)
+    ids = (
+        arrow.from_strings(spellings(graph.ids)) if integers is None else arrow.from_numpy(integers)
     )
-    if are_integers:
-        ids = arrow.from_numpy(np.asarray(graph.ids, np.int64))
-    else:
-        ids = arrow.from_strings(spellings(graph.ids))
     columns, names = [ids, *map(arrow.from_numpy, positions.T)], ["id", *AXES[: positions.shape[1]]]
     pyarrow.parquet.write_table(pa.Table.from_arrays(columns, names), stream, use_dictionary=False)

@@ -16,9 +16,10 @@ from graphfield.io.delimited.header import is_number, plain
 from graphfield.io.delimited.node_rows import NodeRows
 from graphfield.io.listing import AXES
 from graphfield.io.source import Source
-from graphfield.io.spelling import guard_formula, spellings
+from graphfield.io.spelling import as_integers, guard_formula, spellings
+from graphfield.runtime.threads import even_bundles, run_bundles
 
-_ROWS_AT_ONCE = 100_000
+_ROWS_AT_ONCE, _ROW_WORK = 100_000, 100
 
 
 @dataclass(frozen=True)
@@ -32,18 +33,23 @@ def write_csv(stream: BinaryIO, graph: Graph, positions: Array, options: CsvOpti
     ids, quoting = _id_column(graph.ids, options.escape_formulas)
     manner = pyarrow.csv.WriteOptions(include_header=False, quoting_style=quoting)
     stream.write(",".join(names).encode() + b"\n")
-    for first in range(0, len(positions), _ROWS_AT_ONCE):
-        rows = slice(first, first + _ROWS_AT_ONCE)
-        table = pa.Table.from_arrays([ids[rows], *map(arrow.from_numpy, positions[rows].T)], names)
+
+    def spelled(begin: int, end: int) -> Any:
+        columns = [ids[begin:end], *map(arrow.from_numpy, positions[begin:end].T)]
         text = pa.BufferOutputStream()
-        pyarrow.csv.write_csv(table, text, manner)
-        stream.write(text.getvalue())
+        pyarrow.csv.write_csv(pa.Table.from_arrays(columns, names), text, manner)
+        return text.getvalue()
+
+    for first in range(0, len(positions), _ROWS_AT_ONCE):
+        cuts = even_bundles(min(_ROWS_AT_ONCE, len(positions) - first), _ROW_WORK)
+        for text in run_bundles(spelled, [first + cut for cut in cuts]):
+            stream.write(text)
 
 
 def _id_column(ids: Ids, escape_formulas: bool) -> tuple[Any, str]:
     """Arrow quotes all text or none. Semicolons and tabs count: some spreadsheets split on them."""
-    if isinstance(ids, np.ndarray):
-        return arrow.from_numpy(ids), "none"
+    if (integers := as_integers(ids)) is not None:
+        return arrow.from_numpy(integers), "none"
     texts = spellings(ids)
     needs_quotes = re.search(r'[",;\t\r\n#%]', "".join(texts))
     cells = map(guard_formula, texts) if escape_formulas else texts

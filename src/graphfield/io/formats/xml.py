@@ -84,6 +84,8 @@ def typed(text: str | None, type_name: str) -> Any:
 
 def escaped(text: str) -> str:
     """For the inside of an element, or of double quotes."""
+    if not _SPECIAL.search(text):
+        return text
     try:
         return _SPECIAL.sub(lambda match: _ESCAPES[match[0]], text)
     except KeyError:

@@ -16,6 +16,7 @@ _NODE_WORK = 19  # a node costs an epoch as much as this many arcs
 _SMALL_GRAPH_ARCS = 200_000  # smaller graphs get this one's budget, which is no noticeable wait
 _LARGE_GRAPH_ARCS = 2_000_000  # beyond this the budget grows more slowly than the graph
 _LEVEL_GROWTH = 1.5  # each coarser level gets this many times the epochs
+_MOST_EPOCHS_PER_NODE = 10  # of a component; a triangle settles soon
 _SPRING = 0.02
 _OPENING = 1.7  # repulsion starts this much above its final value, to open up the drawing
 _COARSE_REPULSION = 5.0
@@ -94,6 +95,7 @@ def plan(levels: list[Batch], options: SnapOptions) -> list[Stage]:
         for depth in range(len(levels) - 1)
     ]
     counts[-1] = max(counts[-1], effort.fewest_opening_epochs)
+    counts = [min(count, _MOST_EPOCHS_PER_NODE * finest.largest) for count in counts]
     if options.epochs is not None:
         counts[0] = int(options.epochs)
 
