@@ -18,7 +18,7 @@ lint: .venv/dev
 
 # Tests open our files in these. Where one cannot be installed, its tests are skipped, except in CI.
 programs:
-	@for pair in neato:graphviz chromium:chromium npm:npm; do \
+	@for pair in neato:graphviz chromium:chromium npm:npm g++:g++; do \
 	  command -v $${pair%:*} >/dev/null || \
 	  { apt-get update -qq && apt-get install -y -qq $${pair#*:}; } >/dev/null || \
 	  echo "could not install $${pair#*:}"; \

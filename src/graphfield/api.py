@@ -16,6 +16,7 @@ from graphfield.io.load import load_graph
 from graphfield.io.node_values import labels_for, nodes_among, positions_for, sizes_for
 from graphfield.io.objects import is_dict
 from graphfield.io.source import PathLike
+from graphfield.machines import check_machine, set_up
 from graphfield.pipeline.methods import choose_solver, method_options
 from graphfield.pipeline.run import lay_out
 from graphfield.runtime.hashing import derive_key
@@ -86,28 +87,29 @@ def layout(
         fixed: The ids that keep their position in `init`, or {id: position}.
         sizes: The nodes' diameters, if they must not overlap. See `remove_overlaps`.
         threads: All cores by default.
-        device: Where to compute.
-        client: A cluster to compute on.
+        device: "cpu", or "cuda" for snap-tfdp and the Fling methods.
+        client: A dask.distributed Client, for snap-tfdp. Its workers read a Parquet path.
         progress: True or False for a bar, or a function to call with the share that is done. By
             default a bar shows on a terminal.
 
     >>> layout([("a", "b"), ("b", "c")]).positions.shape
     (3, 2)
     """
-    _check_run(dim, seed, device, client)
-    if isinstance(method, str) and method in FIELD_METHODS:
+    _check_run(method, dim, seed, device, client)
+    if method in FIELD_METHODS:
         options |= {"init": init, "fixed": fixed}
         options |= {"weight": weight, "length": length, "threads": threads, "progress": progress}
-        drawing = fit(graph, method, dim=dim, seed=seed, **options).layout
+        drawing = fit(graph, method, dim=dim, seed=seed, device=device, **options).layout
         with use_threads(threads):
             return drawing if sizes is None else remove_overlaps(drawing, sizes, progress=progress)
     solver = choose_solver(method, options)
-    with use_threads(threads):
-        loaded = load_graph(graph, Choices(weight, length))
+    choices = Choices(weight, length)
+    with use_threads(threads), set_up(graph, choices, solver, device, client) as setup:
+        loaded, solver, parts = setup
         given, pinned = _start(loaded, init, fixed, dim)
         diameters = None if sizes is None else sizes_for(loaded, sizes)
         report: dict[str, str] = {}
-        run = lay_out(loaded, solver, int(dim), int(seed), given, pinned, report)
+        run = lay_out(loaded, solver, int(dim), int(seed), given, pinned, report, parts)
         drawing = Drawing(loaded, drive(run, progress), report)
         if diameters is None:
             return drawing
@@ -169,8 +171,8 @@ def fit(
     >>> model.add([("c", "d")]).nodes
     ['d']
     """
-    _check_run(dim, seed, device, None)
     check_choice("the method of a fit", method, FIELD_METHODS)
+    _check_run(method, dim, seed, device, None)
     init, fixed = options.pop("init", None), options.pop("fixed", None)
     if init is not None or fixed is not None:
         raise GraphfieldError(
@@ -183,9 +185,9 @@ def fit(
         from graphfield.models.inputs import read_for_fit
         from graphfield.models.model import Model
 
-    with use_threads(threads), torch_session():
+    with use_threads(threads), torch_session(device):
         loaded, is_union = read_for_fit(graph, Choices(weight, length))
-        run = fit_state(loaded, is_union, method, checked, int(dim), int(seed))
+        run = fit_state(loaded, is_union, method, checked, int(dim), int(seed), device)
         return Model(drive(run, progress))
 
 
@@ -200,11 +202,10 @@ def load_model(path: PathLike) -> "Model":
         return Model(read_model(path))
 
 
-def _check_run(dim: int, seed: int, device: str, client: Any) -> None:
+def _check_run(method: str, dim: int, seed: int, device: str, client: Any) -> None:
     check_choice("dim", dim, (2, 3))
     check_range("seed", seed, -(2**63), 2**64, whole=True)
-    if device != "cpu" or client is not None:
-        raise GraphfieldError("layouts run on this machine's CPU only; leave out device and client")
+    check_machine(method, device, client)
 
 
 def _start(graph: Graph, init: Any, fixed: Any, dim: int) -> tuple[Array | None, Array]:

@@ -75,7 +75,7 @@ class Graph:
     @property
     def n_edges(self) -> int:
         """The number of distinct undirected pairs, without self loops."""
-        return len(self.indices) // 2
+        return int(self.indptr[-1]) // 2
 
     @property
     def node_attributes(self) -> Mapping[Any, Any]:

@@ -1,7 +1,7 @@
 """The commands. Each imports the library when it runs, so that help is instant."""
 
 import time
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from typer import Option
@@ -58,6 +58,9 @@ def layout(
     ] = None,
     threads: Threads = None,
     device: Device = "cpu",
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="snap-tfdp: a Dask cluster to run on.")
+    ] = None,
     quiet: Quiet = False,
     solving: Solving,
     training: Training,
@@ -66,6 +69,7 @@ def layout(
 ) -> None:
     """Give each node a position. Without -o, CSV goes to standard output."""
     from graphfield.cli import files
+    from graphfield.machines import check_machine, connected
     from graphfield.pipeline.methods import method_options
 
     if fixed and pins:
@@ -75,8 +79,12 @@ def layout(
     options = solving.given() | training.given()
     method_options(method, options)
     outputs = files.Outputs(output, writing, graph, reading.nodes)
-    with files.working(threads, quiet):
-        loaded = files.read(graph, reading, quiet, outputs.list_edges or init == graph)
+    check_machine(method, device, scheduler)
+    unread = files.left_to_workers(graph, reading, outputs, pins) if scheduler else None
+    with files.working(threads, quiet), connected(scheduler) as client:
+        loaded: Any = unread or files.read(
+            graph, reading, quiet, outputs.list_edges or init == graph
+        )
         outputs.check_shown(loaded)
         began = time.perf_counter()
         drawing = gf.layout(
@@ -88,9 +96,11 @@ def layout(
             fixed=files.pins_in(pins, loaded) if pins else fixed,
             sizes=node_sizes or node_size,
             device=device,
+            client=client,
             progress=False if quiet else None,
             **options,
         )
+        files.report_reading(drawing.graph, quiet or not unread)
         if not quiet:
             chosen = "".join(f" ({what}: {how})" for what, how in drawing.report.items())
             say(f"laid out with {method}{chosen} in {time.perf_counter() - began:.2f} s")

@@ -15,7 +15,7 @@ from graphfield.cli.report import how_read, say
 from graphfield.errors import GraphfieldError
 from graphfield.graph import Graph, id_at
 from graphfield.io.atomic import check_destination
-from graphfield.io.columns import Choices
+from graphfield.io.columns import Choices, Unread
 from graphfield.io.formats.positions_csv import CsvOptions, write_csv
 from graphfield.io.load import load_graph
 from graphfield.io.node_values import positions_for
@@ -38,15 +38,23 @@ def read(
     path: str, reading: Reading, quiet: bool = True, keep: bool = False, **defaults: Any
 ) -> Graph:
     """`keep` holds on to the edges as they were given."""
+    graph = load_graph(path, choices_of(reading, **defaults), keep=keep)
+    report_reading(graph, quiet)
+    return graph
+
+
+def choices_of(reading: Reading, **defaults: Any) -> Choices:
     choices = reading.given()
     if choices.pop("no_weights"):
         if "weight" in choices:
             raise GraphfieldError("give --weight or --no-weights, not both")
         choices["weight"] = None
-    graph = load_graph(path, Choices(**defaults | choices), keep=keep)
+    return Choices(**defaults | choices)
+
+
+def report_reading(graph: Graph, quiet: bool) -> None:
     if not quiet:
         say(f"read {graph.n_nodes:,} nodes and {graph.n_edges:,} edges ({how_read(graph.report)})")
-    return graph
 
 
 def positions_from(path: str | None, graph_path: str, graph: Graph) -> Any:
@@ -68,17 +76,34 @@ def pins_in(path: str, graph: Graph) -> dict[Any, Array]:
     }
 
 
+def left_to_workers(
+    path: str, reading: Reading, outputs: "Outputs", pins: str | None
+) -> Unread | None:
+    """A cluster's workers read Parquet themselves."""
+    from graphfield.io.formats.parquet import is_parquet
+
+    if not is_parquet(path):
+        return None
+    if pins or outputs.need_edges:
+        raise GraphfieldError(
+            "the edges stay on the cluster, so write positions and then use graphfield draw; "
+            "for pins, use --init and --fixed"
+        )
+    return Unread(path, choices_of(reading))
+
+
 class Outputs:
     """Checked before the work begins, so that a slip of the hand does not waste a long run."""
 
     def __init__(self, paths: list[str] | None, writing: Writing, *inputs: str | None) -> None:
         self.paths, given = ["-"] if paths is None else paths, writing.given()
-        self.options, self.list_edges = {}, False
+        self.options, self.list_edges, self.need_edges = {}, False, False
         for path in self.paths:
             like = "standard output.csv" if path == "-" else path
             self.options[path] = {name: given[name] for name in options_of(like) if name in given}
             checked_options(like, self.options[path])
             self.list_edges |= lists_edges(like, self.options[path])
+            self.need_edges |= self.list_edges or "color_by" in options_of(like)
             if path != "-":
                 check_output(path, inputs)
         for name in given.keys() - set().union(*self.options.values()):

@@ -29,7 +29,7 @@ AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 Quiet = Annotated[bool, Option("--quiet", "-q", help="Print no progress and no summary.")]
 Dim = Annotated[int, Option(help="2 or 3.")]
 Seed = Annotated[int, Option(help="One seed gives one drawing.")]
-Device = Annotated[str, Option(help="Where to compute.")]
+Device = Annotated[str, Option(help="cpu, or cuda for snap-tfdp and Fling.")]
 Blend = Annotated[float | None, Option(help="fling-blend: from stress at 0 to clusters at 1.")]
 Threads = Annotated[int | None, Option(help="How many to use. [default: all cores]")]
 

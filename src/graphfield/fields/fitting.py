@@ -33,8 +33,9 @@ def fit_network(
     dim: int,
     key: int,
     is_population: bool,
+    device: str,
 ) -> Generator[float, None, Weights]:
-    """`nodes` are those in the energy."""
+    """`nodes` are those in the energy. It trains on `device`, and returns to the processor."""
     random, components = np.random.default_rng(key), survey.components
     nodes = nodes[np.bincount(components[nodes])[components[nodes]] > 1]
     # In a small component all nodes are landmarks, so its bearings are already a good drawing.
@@ -48,10 +49,11 @@ def fit_network(
     detail = min(1, _DETAILED_RADIUS / survey.typical_radius(nodes)) ** 1.5
     weights = new_network(examples, dim, damping, detail, isinstance(options, BlendOptions), random)
     weights["least_size"].fill_(least_size)
+    weights = {name: weight.to(device) for name, weight in weights.items()}
     if len(nodes):
         learner = Learner(weights, survey, Sampler(arcs, components, nodes, random))
         energies = importlib.import_module(f"graphfield.fields.energies.{FIELD_METHODS[method][1]}")
         yield from train(weights, energies.phases(learner, options))
     if not all(weight.isfinite().all() for weight in weights.values()):
         raise GraphfieldError("the fit diverged; lower learning_rate, or check the energy for NaN")
-    return weights
+    return {name: weight.cpu() for name, weight in weights.items()}

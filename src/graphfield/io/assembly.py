@@ -16,12 +16,24 @@ _REMEDIES = {"weight": IGNORE_WEIGHTS, "length": "; to ignore lengths, leave out
 
 
 def assemble(
-    table: EdgeTable, weight: Hashable, length: Hashable, report: Mapping[str, Any], *, keep: bool
+    table: EdgeTable,
+    weight: Hashable,
+    length: Hashable,
+    report: Mapping[str, Any],
+    *,
+    keep: bool,
+    own: range | None = None,
 ) -> Graph:
-    """`weight` and `length` name attributes or are None. `keep` stores the table in the graph."""
+    """`weight` and `length` name attributes or are None. `keep` stores the table in the graph.
+
+    With `own`, only those rows are filled.
+    """
     check_size(len(table.ids))
-    weights, lengths = _checked(table, weight, "weight"), _checked(table, length, "length")
-    rows = build_rows(len(table.ids), table.sources, table.targets, weights, lengths)
+    weights, lengths = (
+        checked_values(table, weight, "weight"),
+        checked_values(table, length, "length"),
+    )
+    rows = build_rows(len(table.ids), table.sources, table.targets, weights, lengths, own)
     if np.isinf(rows.weights).any():
         raise GraphfieldError(f"the weights of repeated edges add up to infinity{IGNORE_WEIGHTS}")
     repeats = len(table.sources) - rows.loops - len(rows.indices) // 2
@@ -42,7 +54,7 @@ def check_size(nodes: int) -> None:
         raise GraphfieldError(f"the graph has {nodes:,} nodes; the limit is {MAX_NODES:,}")
 
 
-def _checked(table: EdgeTable, attribute: Hashable, role: str) -> Array:
+def checked_values(table: EdgeTable, attribute: Hashable, role: str) -> Array:
     if attribute is None:
         return NO_VALUES
     given = table.attributes[attribute]

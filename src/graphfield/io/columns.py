@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from numbers import Integral
-from typing import Any
+from typing import Any, NamedTuple
 
 from graphfield.errors import GraphfieldError
 from graphfield.io.delimited.header import numbered_ends, plain, worded_ends
@@ -48,6 +48,13 @@ class Choices:
                 raise GraphfieldError(f"{role} must be the name of an attribute, not {name!r:.60}")
         if (self.source is None) != (self.target is None):
             raise GraphfieldError("give both source and target, or neither")
+
+
+class Unread(NamedTuple):
+    """A path with what the user said about it, for whoever is to read it."""
+
+    path: str
+    choices: Choices
 
 
 @dataclass(frozen=True)

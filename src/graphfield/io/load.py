@@ -3,6 +3,7 @@
 import dataclasses
 import os
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -37,6 +38,10 @@ def load_graph(source: Any, choices: Choices, *, keep: bool = True) -> Graph:
 def _contents(source: Any, choices: Choices, keep: bool) -> Contents:
     if isinstance(source, Source):
         return read_contents(source, choices, keep)
+    if isinstance(source, str | os.PathLike) and source and Path(source).expanduser().is_dir():
+        from graphfield.io.formats.parquet import read_folder
+
+        return read_folder(source, choices, keep)
     if isinstance(source, str | os.PathLike):
         with open_source(source) as opened:
             return read_contents(opened, choices, keep)

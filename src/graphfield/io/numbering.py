@@ -118,12 +118,12 @@ def number_columns(sources: list[Any], targets: list[Any], *, guarded: bool = Tr
         ranks = merged.astype(np.int32)[ranks]
         return ids, ranks.take(ends[0]), ranks.take(ends[1])
     if "\n'" in lines or not unicodedata.is_normalized("NFC", lines):
-        names, merged = _merge_alike(list(map(unguard_formula, names)) if guarded else names)
+        names, merged = merge_alike(list(map(unguard_formula, names)) if guarded else names)
         ranks = merged[ranks]
     return names, ranks.take(ends[0]), ranks.take(ends[1])
 
 
-def _merge_alike(names: list[str]) -> tuple[list[str], Array]:
+def merge_alike(names: list[str]) -> tuple[list[str], Array]:
     """An accent can be part of its letter or follow it. The first spelling is kept."""
     numbers = _number_objects([unicodedata.normalize("NFC", name) for name in names])[1]
     return [names[at] for at in np.unique(numbers, return_index=True)[1].tolist()], numbers

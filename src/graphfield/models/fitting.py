@@ -29,7 +29,13 @@ _SURVEY_SHARE_BY_ARCS = (1e4, 1e6), (0.05, 0.4)  # of the time, for the progress
 
 
 def fit_state(
-    graph: Graph, is_union: bool, method: str, options: FieldOptions, dim: int, seed: int
+    graph: Graph,
+    is_union: bool,
+    method: str,
+    options: FieldOptions,
+    dim: int,
+    seed: int,
+    device: str,
 ) -> Generator[float, None, State]:
     blend = float(options.blend) if isinstance(options, BlendOptions) else None
     key = derive_key(seed, "field")
@@ -40,7 +46,7 @@ def fit_state(
     # Probes let the network learn single nodes by heart, which is no help with others.
     probe_keys = None if is_union or len(trained) < graph.n_nodes else keys
     surveyed = yield from part_of(survey(parts, dim, key, probe_keys, is_union), 0, share)
-    run = fit_network(arcs, surveyed, trained, method, options, dim, key, is_union)
+    run = fit_network(arcs, surveyed, trained, method, options, dim, key, is_union, device)
     weights = yield from part_of(run, share, 1 - share)
     field, nodes = _drawn(weights, surveyed, parts, keys, blend)
     return State(recipe, field, Roll(graph, nodes), Shelf.beside(field.frames.corners))

@@ -9,7 +9,8 @@ from graphfield.fields.options import FIELD_METHODS
 from graphfield.solvers import mds, mds_methods
 from graphfield.solvers.fr import solver as fr
 from graphfield.solvers.fr.options import FrOptions
-from graphfield.solvers.job import Job, Run
+from graphfield.solvers.fr.raw import raw_run
+from graphfield.solvers.job import Job, RawRun, Run
 from graphfield.solvers.mds_methods import MdsOptions
 from graphfield.solvers.snap import solver as snap
 from graphfield.solvers.snap.options import SnapOptions
@@ -23,11 +24,14 @@ class Method(NamedTuple):
     reads_lengths: bool = False  # and draws in their unit; the others read strengths
     unit: Callable[[Any], float] | None = None  # by the options; without one, the median edge
     takes_start: bool = True
+    travels: bool = False  # to a card or a cluster
+    #: For options under which a start is taken as it is: the run on the whole graph, or None.
+    raw: Callable[[Any], RawRun | None] = lambda _: None
 
 
 METHODS = {
-    "snap-tfdp": Method(SnapOptions, snap.solve),
-    "fr": Method(FrOptions, fr.solve, unit=lambda options: options.k or 1.0),
+    "snap-tfdp": Method(SnapOptions, snap.solve, travels=True),
+    "fr": Method(FrOptions, fr.solve, unit=lambda options: options.k or 1.0, raw=raw_run),
     "stress": Method(StressOptions, stress.solve, reads_lengths=True),
     **{
         name: Method(MdsOptions, partial(mds_methods.solve, projection), True, takes_start=False)
@@ -42,9 +46,10 @@ METHODS = {
 class Solver(NamedTuple):
     method: Method
     options: Any
+    prepare: Callable[[Job], Job] = lambda job: job
 
     def __call__(self, job: Job) -> Run:
-        return self.method.solve(job, self.options)
+        return self.method.solve(self.prepare(job), self.options)
 
 
 def method_options(method: str, options: Mapping[str, Any]) -> Any:

@@ -1,5 +1,7 @@
 """Split a graph, solve each batch, and put the components together."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from graphfield.arrays import Array
@@ -10,12 +12,9 @@ from graphfield.pipeline.arranging import Piece, arrange
 from graphfield.pipeline.methods import Solver
 from graphfield.runtime.hashing import derive_key
 from graphfield.runtime.progress import part_of
-from graphfield.solvers.fr.options import FrOptions
-from graphfield.solvers.fr.raw import is_raw, run_raw
-from graphfield.solvers.fr.solver import describe
 from graphfield.solvers.job import Job, Run
 from graphfield.structure.arcs import gauge_of, lengths_of, strengths_of
-from graphfield.structure.batch import split, weighted
+from graphfield.structure.batch import Part, split, weighted
 from graphfield.structure.jitter import jitter
 from graphfield.structure.scale import log_lengths
 
@@ -30,20 +29,23 @@ def lay_out(
     given: Array | None,
     pinned: Array,
     report: dict[str, str],
+    parts: Iterable[Part] | None = None,
 ) -> Run:
-    """Positions in float64. `given` has a row of NaN for each node that the caller left out."""
+    """Positions in float64. `given` has a row of NaN for each node that the caller left out.
+
+    `parts` are the graph's batches, if they have been found elsewhere.
+    """
     if not graph.n_nodes:
         return np.zeros((0, dim))
-    if given is None or not (isinstance(solver.options, FrOptions) and is_raw(solver.options)):
-        return (yield from _by_components(graph, solver, dim, seed, given, pinned, report))
+    raw = solver.method.raw(solver.options)
+    if given is None or raw is None:
+        return (yield from _by_components(graph, solver, dim, seed, given, pinned, report, parts))
     done, known = 0.0, ~np.isnan(given[:, 0])
     if not known.all():
-        done, filler = 0.5, solver._replace(options=FrOptions(k=solver.options.k))
-        given = yield from part_of(
-            _by_components(graph, filler, dim, seed, given, known, {}), 0, done
-        )
-    report["repulsion"] = describe(solver.options.theta_for(graph.n_nodes, dim))
-    return (yield from part_of(run_raw(graph, given, pinned, solver.options), done, 1 - done))
+        done, filler = 0.5, solver._replace(options=raw.filling_options)
+        run = _by_components(graph, filler, dim, seed, given, known, {}, parts)
+        given = yield from part_of(run, 0, done)
+    return (yield from part_of(raw.run(graph, given, pinned, report), done, 1 - done))
 
 
 def _by_components(
@@ -54,23 +56,25 @@ def _by_components(
     given: Array | None,
     pinned: Array,
     report: dict[str, str],
+    parts: Iterable[Part] | None,
 ) -> Run:
     method, positions = solver.method, np.zeros((graph.n_nodes, dim))
     own_unit: float | None
     if method.reads_lengths:
         gauge = gauge_of(graph)
         check_range("the median length", gauge.length, 1e-100, 1e100)
-        arcs, own_unit = lengths_of(graph, gauge), gauge.length
+        parts, own_unit = split(lengths_of(graph, gauge)), gauge.length
     else:
-        arcs, own_unit = strengths_of(graph), method.unit(solver.options) if method.unit else None
+        parts = parts or split(strengths_of(graph))
+        own_unit = method.unit(solver.options) if method.unit else None
     hints, centre = _informative(given, pinned)
     pieces, done = [], 0.0
-    for part in split(arcs):
+    for part in parts:
         batch, lengths = (
             (part.batch, part.values) if method.reads_lengths else (weighted(part), None)
         )
         nodes, job = part.nodes, Job(batch, dim, derive_key(seed, "solve"), report, lengths)
-        share = (batch.n_arcs + batch.n_nodes) / (len(graph.indices) + graph.n_nodes)
+        share = (batch.n_arcs + batch.n_nodes) / (2 * graph.n_edges + graph.n_nodes)
         if hints is not None and not np.isnan(hints[nodes]).all():
             run = solve_anchored(job, solver, hints[nodes], pinned[nodes])
         else:

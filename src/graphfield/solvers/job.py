@@ -1,15 +1,23 @@
 """What the pipeline hands a solver, and what it gets back."""
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from graphfield.arrays import Array
+from graphfield.graph import Graph
 from graphfield.structure.batch import Batch
 
 #: A solver yields the share of its work that is done after each step, and returns positions.
 Run = Generator[float, None, Array]
+
+
+class RawRun(NamedTuple):
+    #: From the graph, positions for all its nodes, the pins and the report.
+    run: Callable[[Graph, Array, Array, dict[str, str]], Run]
+    filling_options: Any  # for placing the nodes that the start leaves out
 
 
 @dataclass(frozen=True)

@@ -29,11 +29,15 @@ class Gauge(NamedTuple):
     length: float = 1.0
 
 
-def strengths_of(graph: Graph) -> Arcs:
-    """A strength is weight / length."""
+def strengths_of(graph: Graph, shortest: float | None = None) -> Arcs:
+    """A strength is weight / length, times the shortest length."""
     strengths = graph.weights
-    if graph.lengths is not None and graph.n_edges:
-        strengths = graph.lengths.min() / graph.lengths * (1 if strengths is None else strengths)
+    if graph.lengths is not None and len(graph.lengths):
+        strengths = (
+            (shortest or graph.lengths.min())
+            / graph.lengths
+            * (1 if strengths is None else strengths)
+        )
     return _pulling(graph, strengths, strengths)
 
 

@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -41,6 +41,11 @@ class Batch(NamedTuple):
     def largest(self) -> int:
         """The number of nodes in the largest component."""
         return int(np.diff(self.bounds).max())
+
+
+def outline(indptr: Array, degrees: Array, bounds: Array) -> tuple[Any, ...]:
+    """The fields of a subclass whose arcs are elsewhere."""
+    return frozen(indptr), None, None, frozen(degrees), frozen(bounds)
 
 
 @functools.singledispatch
@@ -108,12 +113,17 @@ def weighted(part: Part) -> Batch:
     if strengths is None or not len(strengths) or strengths.min() == strengths.max():
         return part.batch
     arc_bounds = indptr[bounds]
-    relative = per_item(np.maximum.reduceat(strengths, arc_bounds[:-1]), arc_bounds)
-    np.divide(strengths, relative, out=relative)
-    weights = np.maximum(relative, _WEAKEST, dtype=np.float32)
-    del relative
+    weights = relative_strengths(
+        strengths, np.maximum.reduceat(strengths, arc_bounds[:-1]), arc_bounds
+    )
     weights /= per_item(run_means(weights, arc_bounds).astype(np.float32), arc_bounds)
     return make_batch(indptr, indices, weights, bounds)
+
+
+def relative_strengths(strengths: Array, strongest: Array, arc_bounds: Array) -> Array:
+    relative = per_item(strongest, arc_bounds)
+    np.divide(strengths, relative, out=relative)
+    return np.maximum(relative, _WEAKEST, dtype=np.float32)
 
 
 @kernel
@@ -131,7 +141,7 @@ def take_rows(arcs: Arcs, nodes: Array, places: Array) -> Arcs:
     """Their neighbours get the numbers in `places`."""
     indptr = bounds_of(arcs.indptr[nodes + 1] - arcs.indptr[nodes])
     indices = np.empty(indptr[-1], np.int32)
-    values = np.empty(0 if arcs.values is None else indptr[-1])
+    values = np.empty(0) if arcs.values is None else np.empty(indptr[-1], arcs.values.dtype)
     old = arcs.indptr, arcs.indices, frozen(values) if arcs.values is None else arcs.values
     new = indptr, indices, values
     run_bundles(_copy_rows, bundles_by_work(indptr), old, new, nodes, places)

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from graphfield.arrays import Array, Int
+from graphfield.arrays import Array, Int, frozen
 from graphfield.runtime.jit import inline, kernel
 from graphfield.runtime.threads import bundles_by_work
 
@@ -26,6 +26,23 @@ def label_components(indptr: Array, indices: Array) -> tuple[Array, Array]:
     cuts = bundles_by_work(indptr)
     for begin, end in pairwise(cuts):
         _link(begin, end, indptr, indices, parents, settled, len(parents))
+    labels = _number_trees(parents)
+    return labels, np.bincount(labels)
+
+
+def forest_of(indptr: Array, indices: Array, parents: Array | None = None) -> Array:
+    """Each node's parent, once all these arcs are linked. They need not be there both ways."""
+    n = len(indptr) - 1
+    parents = np.arange(n, dtype=np.int32) if parents is None else parents
+    _link(0, n, frozen(indptr), frozen(indices), parents, np.zeros(n, bool), n)
+    return parents
+
+
+def label_forests(forests: list[Array]) -> tuple[Array, Array]:
+    """As `label_components`, from the forests of some parts of the arcs."""
+    parents, one_each = forests[0].copy(), np.arange(len(forests[0]) + 1)
+    for forest in forests[1:]:
+        forest_of(one_each, forest, parents)
     labels = _number_trees(parents)
     return labels, np.bincount(labels)
 

@@ -116,7 +116,7 @@ def _merge_rows(
         own = first_cluster + cluster
         size = _merge_repeats(indices, weights, first, last, kept, own, places)
         if size > most:
-            size = _thin(indices, weights, kept, kept + size, most, uniform(key + 1, own))
+            size = thin(indices, weights, kept, kept + size, most, uniform(key + 1, own))
         sizes[cluster - begin] = size
         kept += size
     return sizes, _head(indices, kept), _head(weights, kept)
@@ -164,7 +164,7 @@ def _merge_repeats(
 
 
 @inline
-def _thin(indices: Array, weights: Array, first: int, last: int, most: int, phase: Float) -> Int:
+def thin(indices: Array, weights: Array, first: int, last: int, most: int, phase: Float) -> Int:
     """Keep about `most` arcs, the heavy ones surely, reweighted so that the pull is unbiased."""
     share = np.float32(0)
     for arc in range(np.uint64(first), np.uint64(last)):

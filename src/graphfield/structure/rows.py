@@ -24,20 +24,26 @@ class Rows(NamedTuple):
     loops: int
 
 
-def build_rows(n: int, sources: Array, targets: Array, weights: Array, lengths: Array) -> Rows:
+def build_rows(
+    n: int, sources: Array, targets: Array, weights: Array, lengths: Array, own: range | None = None
+) -> Rows:
     """Drop self loops and merge repeats.
 
     Weights add up within a direction and the larger direction wins. The shortest length wins.
+    Rows outside `own` are left empty.
     """
     sources, targets = (frozen(np.ascontiguousarray(ends, np.int32)) for ends in (sources, targets))
     sizes = np.zeros(n, np.int64)
-    _scan(np.arange(n + 1), sources, targets, sizes, np.empty(0, np.int32), np.empty(0, np.int64))
+    own = range(n) if own is None else own
+    _scan(
+        own, np.arange(n + 1), sources, targets, sizes, np.empty(0, np.int32), np.empty(0, np.int64)
+    )
     slots = bounds_of(sizes)
     indices = np.empty(slots[-1], np.int32)
     # An arc's origin is twice its edge's number, plus one if it runs against the edge.
     origins = np.empty(slots[-1] if len(weights) or len(lengths) else 0, np.int64)
     sizes[:] = slots[:-1]
-    _scan(slots, sources, targets, sizes, indices, origins)
+    _scan(own, slots, sources, targets, sizes, indices, origins)
 
     cuts = bundles_by_work(slots, 4)
     run_bundles(_sort_rows, cuts, slots, indices, origins, sizes)
@@ -53,13 +59,14 @@ def build_rows(n: int, sources: Array, targets: Array, weights: Array, lengths: 
     return Rows(indptr, indices, merged[0], merged[1], loops)
 
 
-def _scan(work_before: Array, sources: Array, targets: Array, *rest: Array) -> None:
+def _scan(own: range, work_before: Array, sources: Array, targets: Array, *rest: Array) -> None:
     """Each thread scans all the edges but writes only its own rows, so no two writes collide."""
     shares = max(1, min(thread_count(), len(sources) // _EDGES_PER_THREAD))
-    cuts = np.searchsorted(work_before, np.arange(shares) * work_before[-1] // shares).tolist()
+    cuts = np.searchsorted(work_before, np.arange(shares) * work_before[-1] // shares)
+    cuts = [*cuts.clip(own.start, own.stop).tolist(), own.stop]
     for first in range(0, len(sources), _EDGES_PER_PASS):
         ends = sources[first : first + _EDGES_PER_PASS], targets[first : first + _EDGES_PER_PASS]
-        run_bundles(_scan_arcs, [*cuts, len(work_before) - 1], first, *ends, *rest)
+        run_bundles(_scan_arcs, cuts, first, *ends, *rest)
 
 
 @inline

@@ -1,5 +1,7 @@
 """The energy, the forces and the iteration on a whole graph, in the caller's own coordinates."""
 
+from functools import partial
+
 import numpy as np
 
 from graphfield.arrays import Array, frozen, per_item
@@ -9,16 +11,21 @@ from graphfield.runtime.points import Axes, axes_of, minus, row, squared
 from graphfield.runtime.threads import even_bundles, run_bundles
 from graphfield.solvers.fr.iteration import Forces, System, iterate
 from graphfield.solvers.fr.options import FrOptions
-from graphfield.solvers.fr.solver import default_rounds
-from graphfield.solvers.job import Run
+from graphfield.solvers.fr.solver import default_rounds, describe
+from graphfield.solvers.job import RawRun, Run
 
 
-def is_raw(options: FrOptions) -> bool:
-    """Whether a start is taken as it is. Scaling it would leave k without meaning."""
-    return options.theta == 0 or options.k is not None
+def raw_run(options: FrOptions) -> RawRun | None:
+    """With these options a start is taken as it is. Scaling it would leave k without meaning."""
+    if options.theta != 0 and options.k is None:
+        return None
+    return RawRun(partial(_run, options), FrOptions(k=options.k))
 
 
-def run_raw(graph: Graph, positions: Array, pinned: Array, options: FrOptions) -> Run:
+def _run(
+    options: FrOptions, graph: Graph, positions: Array, pinned: Array, report: dict[str, str]
+) -> Run:
+    report["repulsion"] = describe(options.theta_for(*positions.shape))
     k, n, temperature = float(options.k or 1), graph.n_nodes, options.temperature
     system = _system(graph, k, options.theta_for(*positions.shape))
     if options.theta != 0:

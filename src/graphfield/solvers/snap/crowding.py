@@ -30,12 +30,12 @@ from graphfield.solvers.snap.tiles import TILE_NODES, Tiles
 from graphfield.structure.batch import Batch
 from graphfield.structure.scale import edge_lengths, radii
 
-_REACH = 12  # nodes met on each side along the curve
+REACH = 12  # nodes met on each side along the curve
 _CELLS_PER_ROOM = 8
 _CHARGE = _STIFFNESS = 3
 _FAR = (np.float32(1e9), ZERO, ZERO)
 _ROOM_IN_SPACINGS, _ROOM_IN_EDGES = 3.5, 2.0
-_STRENGTH = np.float32(0.015)
+STRENGTH = np.float32(0.015)
 
 
 class Crowd:
@@ -70,6 +70,17 @@ class Crowd:
         return self.jostles
 
 
+@inline
+def cell_code(
+    coordinate: Any, room: Any, axis: Any, dim: Any, bits: Any, key: Any, spread: Array
+) -> Any:
+    """One axis's bits of a place on the curve."""
+    mask = (np.int64(1) << bits) - 1
+    shift = (4 + np.float64(uniform(key, axis))) * np.float64(mask)
+    cell = np.int64(np.float64(coordinate) * (_CELLS_PER_ROOM / np.float64(room)) + shift) & mask
+    return (spread[cell & 255] | spread[cell >> 8] << 8 * dim) << axis
+
+
 @kernel
 def _encode(
     begin: int,
@@ -86,16 +97,14 @@ def _encode(
     axes: Axes,
 ) -> None:
     """A code holds the component, the cell on the curve, and the node's place in its component."""
-    dim, mask = len(axes), (1 << cell_bits) - 1
+    dim = len(axes)
     for tile in range(begin, end):
         component = tiles.components[tile]
-        cells_per_unit = _CELLS_PER_ROOM / rooms[component]
+        room = np.float32(rooms[component])
         for node in range(tiles.bounds[tile], tiles.bounds[tile + 1]):
             code = component << cell_bits * dim
             for axis in range(dim):
-                cell = int(positions[node, axis] * cells_per_unit + (4 + uniform(key, axis)) * mask)
-                cell &= mask
-                code |= (spread[cell & 255] | spread[cell >> 8] << 8 * dim) << axis
+                code |= cell_code(positions[node, axis], room, axis, dim, cell_bits, key, spread)
             codes[node] = code << place_bits | node - firsts[node]
 
 
@@ -112,17 +121,17 @@ def _jostle_tiles(
     axes: Axes,
 ) -> None:
     """Tiles here are runs of places along the curve, so their nodes are close together."""
-    line = np.empty((4, TILE_NODES + 2 * _REACH), np.float32)
+    line = np.empty((4, TILE_NODES + 2 * REACH), np.float32)
     forces = np.empty((4, TILE_NODES), np.float32)
     for tile in range(begin, end):
         first, size = tiles.bounds[tile], tiles.bounds[tile + 1] - tiles.bounds[tile]
         component = tiles.components[tile]
         low, high = batch.bounds[component], batch.bounds[component + 1]
-        for at in range(size + 2 * _REACH):
-            place = first + at - _REACH
+        for at in range(size + 2 * REACH):
+            place = first + at - REACH
             node = np.uint64(order[np.uint64(min(max(place, low), high - 1))])
             set_column(line, at, row(positions, node, axes) if low <= place < high else _FAR, axes)
-            line[_CHARGE, at] = batch.degrees[node] * _STRENGTH
+            line[_CHARGE, at] = batch.degrees[node] * STRENGTH
         _jostle_line(line, size, np.float32(rooms[component] ** -2), forces, axes)
         for at in range(size):
             node = np.uint64(order[np.uint64(first + at)])
@@ -136,9 +145,9 @@ def _jostle_line(line: Array, size: int, per_squared_room: Any, forces: Array, a
         set_column(forces, at, ORIGIN, axes)
         forces[_STIFFNESS, at] = ZERO
     for side in range(2):
-        for shift in range(side * (_REACH + 1), side * (_REACH + 1) + _REACH, 4):
+        for shift in range(side * (REACH + 1), side * (REACH + 1) + REACH, 4):
             for at in range(size):
-                here, charge = column(line, at + _REACH, axes), line[_CHARGE, at + _REACH]
+                here, charge = column(line, at + REACH, axes), line[_CHARGE, at + REACH]
                 total, stiffness = column(forces, at, axes), forces[_STIFFNESS, at]
                 for turn in range(4):
                     other = np.uint64(at + shift + turn)

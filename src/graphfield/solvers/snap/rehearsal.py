@@ -13,14 +13,16 @@ from graphfield.runtime.jit import awaits_compiling
 from graphfield.runtime.threads import thread_count
 from graphfield.solvers.snap.epoch import Setting, move_tiles
 from graphfield.solvers.snap.stepper import Stepper
-from graphfield.structure.batch import UNWEIGHTED, make_batch
+from graphfield.structure.batch import UNWEIGHTED, Batch, make_batch
 
 
 @contextlib.contextmanager
-def rehearsing(dim: int, is_crowded: bool) -> Iterator[None]:
+def rehearsing(batch: Batch, dim: int, is_crowded: bool) -> Iterator[None]:
     """By the end of the block they are in the disk cache. If not, they compile when called."""
     is_python = Path(sys.executable or "").name.lower().startswith("python")  # and no host program
-    if not (is_python and thread_count() > 1 and awaits_compiling(move_tiles)):
+    if not (
+        is_python and type(batch) is Batch and thread_count() > 1 and awaits_compiling(move_tiles)
+    ):
         yield
         return
     command = [sys.executable, "-P", "-m", __name__, str(dim), str(int(is_crowded))]

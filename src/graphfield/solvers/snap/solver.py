@@ -29,7 +29,7 @@ def solve(job: Job, options: SnapOptions) -> Run:
     if job.start is not None:
         return (yield from _refine_start(job, job.start, options))
     share = _COARSENING_SHARE[options.effort]
-    with rehearsing(job.dim, is_crowded(job.batch, options)):
+    with rehearsing(job.batch, job.dim, is_crowded(job.batch, options)):
         levels, clusters = yield from part_of(coarsen(job.batch, job.key), 0, share)
         positions = _opening(levels[-1], job.dim, job.key)
     stages = plan(levels, options)

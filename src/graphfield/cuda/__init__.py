@@ -1,0 +1,1 @@
+"""snap-tfdp on an NVIDIA card, through CuPy."""
