@@ -38,7 +38,10 @@ class Piece:
     def transform(self, scales: Array | None, shifts: Array) -> None:
         if scales is not None:
             self.positions *= self._per_node(scales[:, None])
-        self.positions += self._per_node(shifts)
+        # NumPy is slow to broadcast along rows as short as these.
+        for coordinates, shift in zip(self.positions.T, shifts.T, strict=True):
+            if shift.any():
+                coordinates += self._per_node(shift)
 
     def _per_node(self, values: Array) -> Array:
         return values if len(values) == 1 else per_item(values, self.bounds)

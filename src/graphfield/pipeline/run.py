@@ -58,7 +58,7 @@ def _by_components(
     report: dict[str, str],
     parts: Iterable[Part] | None,
 ) -> Run:
-    method, positions = solver.method, np.zeros((graph.n_nodes, dim))
+    method = solver.method
     own_unit: float | None
     if method.reads_lengths:
         gauge = gauge_of(graph)
@@ -86,8 +86,11 @@ def _by_components(
         done += share
 
     unit = arrange([piece for _, piece in pieces], centre, own_unit)
-    for nodes, piece in pieces:
-        positions[nodes] = piece.positions
+    positions = pieces[0][1].positions
+    if not isinstance(pieces[0][0], slice):  # which a connected graph has
+        positions = np.empty((graph.n_nodes, dim))
+        for nodes, piece in pieces:
+            positions[nodes] = piece.positions
     jitter(positions, unit * _LAST_JITTER, derive_key(seed, "part"))
     if given is not None:
         positions[pinned] = given[pinned]

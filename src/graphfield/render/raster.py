@@ -1,5 +1,6 @@
 """Paint a scene as pixels, shaded by density so that crowded regions keep their detail."""
 
+import zlib
 from itertools import pairwise
 from typing import BinaryIO
 
@@ -15,7 +16,7 @@ from graphfield.render.style import Style
 from graphfield.runtime.threads import bundles_by_work, run_bundles, thread_count
 from graphfield.structure.scale import sampled_edges
 
-_STROKES_PER_PIXEL = 12  # the budget for edges; more would not show
+_STROKES_PER_PIXEL = 4  # the budget for edges; more would not show
 _INK_PER_PIXEL = 0.15  # long edges fade only as far as is needed to stay under this
 _SAMPLED_EDGES = 4096
 _TONES = 4096
@@ -35,7 +36,7 @@ def write_png(stream: BinaryIO, graph: Graph, positions: Array, style: Style) ->
     for x, y, words, size in scene.texts:
         halo = {"stroke_width": HALO * size, "stroke_fill": paper}
         pencil.text((x, y), words, ink, load_font(scene.font, size), "ls", **halo)  # type: ignore[arg-type]
-    image.save(stream, "PNG", compress_level=2)
+    image.save(stream, "PNG", compress_level=1, compress_type=zlib.Z_RLE)
 
 
 def _paint_marks(page: Array, scene: Scene) -> None:

@@ -11,7 +11,7 @@ from graphfield.runtime.threads import bundles_by_work
 from graphfield.structure.batch import UNWEIGHTED, Batch, make_batch
 from graphfield.structure.contraction import contract
 
-_SWEEPS = 3
+_SWEEPS = 2
 _SMALL_LEVEL_SWEEPS, _SMALL_LEVEL_ARCS = 8, 500_000
 
 

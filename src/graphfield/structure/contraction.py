@@ -45,10 +45,20 @@ def contract(batch: Batch, clusters: Array, bounds: Array, key: int) -> Batch:
 
 
 def merging_of(batch: Batch, clusters: Array, total: int) -> Merging:
-    member_bounds = bounds_of(np.bincount(clusters, minlength=total))
+    member_bounds, arcs_before = np.zeros((2, total + 1), np.int64)
+    _count_before(batch.indptr, clusters, member_bounds, arcs_before)
     members = group_by(clusters, member_bounds[:-1].copy())[0]
-    arcs = np.bincount(clusters, np.diff(batch.indptr), total).astype(np.int64)
-    return Merging(batch, clusters, members, member_bounds, bounds_of(arcs))
+    return Merging(batch, clusters, members, member_bounds, arcs_before)
+
+
+@kernel
+def _count_before(indptr: Array, clusters: Array, nodes: Array, arcs: Array) -> None:
+    for node in range(len(clusters)):
+        nodes[clusters[node] + 1] += 1
+        arcs[clusters[node] + 1] += indptr[node + 1] - indptr[node]
+    for cluster in range(1, len(nodes)):
+        nodes[cluster] += nodes[cluster - 1]
+        arcs[cluster] += arcs[cluster - 1]
 
 
 def merged_rows(merging: Merging, most: int, key: int) -> tuple[Array, Array, Array]:

@@ -25,7 +25,8 @@ def log_lengths(batch: Batch, lengths: Array | None) -> Array:
 
 def corners(positions: Array, bounds: Array) -> Array:
     """The lower corner of each component's box, and then the upper."""
-    return np.array([end.reduceat(positions, bounds[:-1]) for end in (np.minimum, np.maximum)])
+    ends = np.minimum, np.maximum
+    return np.array([[end.reduceat(axis, bounds[:-1]) for axis in positions.T] for end in ends]).mT
 
 
 def sampled_squares(

@@ -13,7 +13,6 @@ from graphfield.solvers.snap.options import SnapOptions
 from graphfield.structure.batch import Batch
 
 _NODE_WORK = 19  # a node costs an epoch as much as this many arcs
-_SMALL_GRAPH_ARCS = 200_000  # smaller graphs get this one's budget, which is no noticeable wait
 _LARGE_GRAPH_ARCS = 2_000_000  # beyond this the budget grows more slowly than the graph
 _LEVEL_GROWTH = 1.5  # each coarser level gets this many times the epochs
 _MOST_EPOCHS_PER_NODE = 10  # of a component; a triangle settles soon
@@ -29,6 +28,7 @@ _CHUNK = 1024  # settings worked out at a time
 @dataclass(frozen=True)
 class Effort:
     passes: float  # the budget for the finest level, in passes over the arcs
+    small_graph_arcs: int  # smaller graphs get this one's budget, which is no noticeable wait
     taper: float  # the power of the size by which that falls for large graphs
     fewest_epochs: int
     fewest_coarse_epochs: int
@@ -40,8 +40,8 @@ class Effort:
 
 
 EFFORTS = {
-    "full": Effort(260, 0.5, 16, 16, 400, 80, 200, 64, 200_000),
-    "fast": Effort(40, 0.25, 10, 6, 50, 50, 80, 48, 3_000),
+    "full": Effort(260, 200_000, 0.5, 16, 16, 400, 80, 200, 64, 200_000),
+    "fast": Effort(23, 310_000, 0.25, 10, 5, 50, 45, 80, 32, 3_000),
 }
 
 
@@ -86,7 +86,7 @@ def epoch_work(batch: Batch) -> int:
 def plan(levels: list[Batch], options: SnapOptions) -> list[Stage]:
     """A stage for each level, the finest first."""
     effort, finest = EFFORTS[options.effort], levels[0]
-    arcs = max(finest.n_arcs, _SMALL_GRAPH_ARCS)
+    arcs = max(finest.n_arcs, effort.small_graph_arcs)
     budget = effort.passes * arcs * min(1, _LARGE_GRAPH_ARCS / arcs) ** effort.taper
     epochs = min(max(int(budget / epoch_work(finest)), effort.fewest_epochs), effort.most_epochs)
     base = max(effort.fewest_coarse_epochs, epochs // 3)
