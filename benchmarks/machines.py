@@ -59,7 +59,11 @@ def main():
         if asked.cuda:
             measure("the card, from memory", start.graph, start, device="cuda")
         for count in asked.workers:
-            options = {"threads_per_worker": 1, "dashboard_address": None, "silence_logs": 50}
+            options = {
+                "threads_per_worker": 1,
+                "dashboard_address": "127.0.0.1:0",
+                "silence_logs": 50,
+            }
             with LocalCluster(n_workers=count, **options) as cluster, Client(cluster) as client:
                 team = Team(client)
                 arcs = team.gather(team.each(count_arcs, load(team, folder, Choices()).shards))

@@ -20,7 +20,7 @@ from graphfield.io.columns import Choices
 
 @pytest.fixture(scope="module")
 def cluster():
-    options = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
+    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "threads_per_worker": 1}
     with (
         LocalCluster(n_workers=1, silence_logs=50, **options) as cluster,
         Client(cluster) as client,

@@ -192,8 +192,9 @@ def test_lengths_are_never_dropped_silently(fitted):
     graph = nx.path_graph(8)
     nx.set_edge_attributes(graph, 5, "km")
     model = gf.fit(graph, length="km", steps=2)
+    assert (model.place(gf.read_graph(graph)).graph.lengths == 5).all()
     with pytest.raises(gf.GraphfieldError, match="read without"):
-        model.place(gf.read_graph(graph))
+        model.place(gf.read_graph(nx.path_graph(8)))
     with pytest.raises(gf.GraphfieldError, match="fitted without lengths"):
         fitted.place(graph, length="km")
     assert model.place(nx.path_graph(9), length=None).nodes[-1] == 8
