@@ -40,7 +40,13 @@ def ours(method: str, needs: str = "graphfield", **options: Any) -> Contender:
 def _snap_baseline(matrix):
     from benchmarks.baselines import mds, snap
 
-    start = mds.pivot_mds(matrix)
+    if matrix.shape[0] < 1_000_000:
+        start = mds.pivot_mds(matrix)
+    else:  # the same start, many minutes sooner
+        import graphfield as gf
+
+        start = gf.layout(matrix, "pivot-mds", progress=False).positions
+        start = (start - start.min(axis=0)) / (start.max(axis=0) - start.min(axis=0)).max()
     return lambda: snap.run(matrix, start)  # it times its epochs itself
 
 

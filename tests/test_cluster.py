@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 from distributed import Client, LocalCluster
+from helpers import python
 
 import graphfield as gf
 from benchmarks.graphs import blocks, mesh, triangles
@@ -93,7 +94,7 @@ def test_a_graph_in_memory(edges, cluster):
 def test_the_command_and_its_refusals(cluster, files, tmp_path, capsys):
     client, out = cluster(3), tmp_path / "out.npy"
     command = ["layout", str(files["plain"]), "--scheduler", client.scheduler.address, "--epochs=2"]
-    assert run([*command, "-o", str(out)]) == 0
+    assert python("-m", "graphfield", *command, "-o", out).returncode == 0
     assert (np.load(out) == gf.layout(files["plain"], epochs=2).positions).all()
     for more, message in [
         (["-o", str(tmp_path / "out.png")], "stay on the cluster"),
@@ -103,6 +104,22 @@ def test_the_command_and_its_refusals(cluster, files, tmp_path, capsys):
         assert run([*command, *more]) == 1 and message in capsys.readouterr().err
     with pytest.raises(gf.GraphfieldError, match="on the cluster"):
         gf.layout(files["plain"], client=client, epochs=1).save(tmp_path / "out.gexf")
+
+
+def test_ids_and_counts_are_one_machines_when_only_one_part_has_text(cluster, tmp_path):
+    edges = np.vstack([mesh(30).astype(str), [("x", "1"), ("1", "1")]])
+    path = write_parts(tmp_path / "parts", edges)
+    own, expected = gf.layout(path, client=cluster(3), epochs=1).graph, gf.read_graph(path)
+    assert (own.nodes, own.report) == (expected.nodes, expected.report)
+
+
+def test_a_failed_run_leaves_nothing_on_the_workers(cluster, tmp_path):
+    client = cluster(3)
+    path = write_parts(tmp_path / "parts", triangles(9), weight=[1] * 8 + [-1])
+    with pytest.raises(gf.GraphfieldError, match="weight -1") as kept:
+        gf.layout(path, client=client)
+    client.nthreads()  # futures are released on the client's own thread
+    assert kept.traceback and not client.futures
 
 
 def test_a_killed_worker_costs_only_time(cluster, files):

@@ -27,19 +27,21 @@ def libraries(tmp_path_factory):
 def simulated(libraries, monkeypatch):
     from simulated_card import SimulatedCupy, SimulatedKernel
 
-    from graphfield.cuda import batch, card, coarsening, stepper
+    from graphfield.cuda import batch, card, coarsening, layout, runs, stepper
 
     simulated, translated = SimulatedCupy(), card.translated
 
     def translate(function, is_helper=False):
-        with monkeypatch.context() as patch:
-            patch.setattr(card, "cupy", cupy), patch.setattr(card, "translated", translated)
-            return SimulatedKernel(translated(function), libraries)
+        return (
+            translated(function, True)
+            if is_helper
+            else SimulatedKernel(translated(function), libraries)
+        )
 
-    for module in (batch, card, coarsening, stepper):
+    for module in (batch, coarsening, runs, stepper):
         monkeypatch.setattr(module, "cupy", simulated)
     monkeypatch.setattr(card, "translated", translate)
-    monkeypatch.setattr(card, "using_card", contextlib.nullcontext)
+    monkeypatch.setattr(layout, "using_card", contextlib.nullcontext)
     return simulated
 
 

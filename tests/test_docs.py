@@ -3,6 +3,8 @@
 import re
 from pathlib import Path
 
+import pyarrow.csv
+import pyarrow.parquet
 import pytest
 
 from benchmarks.graphs import mesh
@@ -20,6 +22,7 @@ def test_the_examples_run(page, file, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     rows = "source,target\n" + "".join(f"n{u},n{v}\n" for u, v in mesh(80))
     file(rows, "edges.csv"), file(rows + "n0,new\n", "grown.csv")
+    pyarrow.parquet.write_table(pyarrow.csv.read_csv("edges.csv"), "edges.parquet")
     names = {}
     exec("\n".join(EXAMPLE.findall(page.read_text("utf-8"))), names)
     assert {"drawing", "positions", "after"} & names.keys()

@@ -8,6 +8,7 @@ from typing import Any
 
 from graphfield.arrays import Array
 from graphfield.checks import make_options
+from graphfield.errors import GraphfieldError
 from graphfield.graph import Graph, id_list, ids_at
 from graphfield.io.source import PathLike
 from graphfield.outputs import options_of, save
@@ -63,14 +64,17 @@ class Drawing:
             plot(ax, self.graph, self.positions, style)
         return ax
 
-    def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
+    def _repr_png_(self) -> tuple[bytes, dict[str, int]] | None:
         """For notebooks, at twice the size shown, so that it is sharp on any screen."""
         from graphfield.render.raster import write_png
         from graphfield.render.style import Style
 
         stream = io.BytesIO()
-        with use_threads():
-            write_png(stream, self.graph, self.positions, Style(size=1280))
+        try:
+            with use_threads():
+                write_png(stream, self.graph, self.positions, Style(size=1280))
+        except GraphfieldError:  # its edges are on a cluster
+            return None
         return stream.getvalue(), {"width": int.from_bytes(stream.getvalue()[16:20]) // 2}
 
     def __repr__(self) -> str:

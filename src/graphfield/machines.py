@@ -42,13 +42,12 @@ def set_up(
             from graphfield.cluster.splitting import split_on
             from graphfield.cluster.team import Team
         team = Team(client)
-        with team.reporting_losses():
+        with team.working():
             loaded = load(team, source, choices)
             yield Setup(loaded.graph, solver, split_on(team, loaded))
     elif device == "cuda":
         with needing_extra("cuda", "device cuda"):
-            from graphfield.cuda.card import using_card
-            from graphfield.cuda.layout import on_card
+            from graphfield.cuda.layout import on_card, using_card
         with using_card():
             yield Setup(load_graph(source, choices), solver._replace(prepare=on_card))
     else:

@@ -65,8 +65,11 @@ def _from_parquet(team: Team, path: Any, choices: Choices) -> Loaded:
     files = parquet.files_in(path)
     rows = team.gather([team.run(0, parquet.count_rows, files)])[0]
     cuts = (np.arange(team.size + 1) * sum(rows) // team.size).tolist()
-    parts = team.each(_read, map(range, cuts, cuts[1:]), files, rows, choices)
-    own_ids, reports, shortest = zip(*team.gather(team.each(_summary, parts)), strict=True)
+    for as_text in (False, True):  # ids are integers only if they are so in every part
+        parts = team.each(_read, map(range, cuts, cuts[1:]), files, rows, choices, as_text)
+        own_ids, reports, shortest = zip(*team.gather(team.each(_summary, parts)), strict=True)
+        if len({type(ids) for ids in own_ids if len(ids)}) < 2:
+            break
     ids = _united(own_ids)
     check_size(len(ids))
     tables = team.each(_renumbered, parts, team.put(ids))
@@ -77,18 +80,28 @@ def _from_parquet(team: Team, path: Any, choices: Choices) -> Loaded:
     shards, outlines = team.each(_strengths, graphs, min(shortest)), team.each(_outline, graphs)
     del tables, pieces, graphs  # so that the workers can free them
     indptr = bounds_of(row_sizes(team, outlines, ranges))
+    loops = sum(report["self_loops_dropped"] for report in reports)
+    merged = {
+        "self_loops_dropped": loops,
+        "repeats_merged": sum(rows) - loops - int(indptr[-1]) // 2,
+    }
     chosen = reports[0]["weight"], reports[0]["length"]
     return Loaded(
-        GraphOnCluster(ids, indptr, indptr, chosen=chosen, report=reports[0]), shards, ranges
+        GraphOnCluster(ids, indptr, indptr, chosen=chosen, report=reports[0] | merged),
+        shards,
+        ranges,
     )
 
 
-def _read(own: range, files: list[str], rows: list[int], choices: Choices) -> Contents:
+def _read(
+    own: range, files: list[str], rows: list[int], choices: Choices, as_text: bool
+) -> Contents:
     """With the weights and lengths checked, and under those names."""
-    table, weight, length, report = parquet.read_rows(files, rows, own, choices)
+    table, weight, length, report = parquet.read_rows(files, rows, own, choices, as_text=as_text)
     roles = {"weight": weight, "length": length}
     values = {role: checked_values(table, name, role) for role, name in roles.items() if name}
-    return Contents(replace(table, attributes=values), None, None, report)
+    loops = {"self_loops_dropped": int(np.count_nonzero(table.sources == table.targets))}
+    return Contents(replace(table, attributes=values), None, None, report | loops)
 
 
 def _summary(part: Contents) -> tuple[Ids, dict[str, Any], float]:

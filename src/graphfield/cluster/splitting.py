@@ -1,6 +1,7 @@
 """Split a graph on the workers into the batches that one machine would make."""
 
 from collections.abc import Iterator
+from typing import cast
 
 import numpy as np
 
@@ -62,9 +63,8 @@ def _unweighted(shard: Arcs) -> Arcs:
 
 
 def _relative(shard: Arcs, bounds: Array, strongest: Array) -> Arcs:
-    return shard._replace(
-        values=relative_strengths(shard.lengths(), strongest, shard.indptr[bounds])
-    )
+    strengths = cast(Array, shard.values)
+    return shard._replace(values=relative_strengths(strengths, strongest, shard.indptr[bounds]))
 
 
 def _totals(shard: Arcs, bounds: Array) -> Array:

@@ -4,16 +4,14 @@ import operator
 from typing import NamedTuple
 
 import numpy as np
-from distributed import wait
 
 from graphfield.arrays import Array
 from graphfield.cluster.batch import ClusterBatch
 from graphfield.cluster.shards import as_batch
 from graphfield.runtime.points import axes_of
 from graphfield.runtime.threads import run_bundles
-from graphfield.solvers.snap.crowding import Crowd
 from graphfield.solvers.snap.epoch import Motion, Setting, move_tiles
-from graphfield.solvers.snap.stepper import stepper_for, tile_bundles
+from graphfield.solvers.snap.stepper import CrowdedHere, stepper_for, tile_bundles
 from graphfield.solvers.snap.tiles import Tiles, cut_tiles
 from graphfield.structure.arcs import Arcs
 from graphfield.structure.batch import Batch
@@ -31,7 +29,9 @@ class _Share(NamedTuple):
     samples: int
 
 
-class ClusterStepper:
+class ClusterStepper(CrowdedHere):
+    batch: ClusterBatch
+
     def __init__(
         self, batch: ClusterBatch, positions: Array, mobility: Array, samples: int
     ) -> None:
@@ -40,7 +40,6 @@ class ClusterStepper:
         self.shares = self.team.each_of(_share, batch.shards, batch.ranges, common, samples)
         self.pieces = self._put(self._parts(positions))
         self.velocities = self.team.each(np.zeros_like, self.pieces)
-        self.crowd: Crowd | None = None
 
     def _parts(self, values: Array) -> list[Array]:
         return [values[own.start : own.stop] for own in self.batch.ranges]
@@ -62,19 +61,12 @@ class ClusterStepper:
         ]
         self.pieces, self.velocities = (team.each(operator.getitem, moves, at) for at in (0, 1))
         del moves
-        wait(before)  # the workers stay one epoch ahead of this
+        team.wait(before)  # the workers stay one epoch ahead of this
         self.epochs += 1
         if self.epochs % _EPOCHS_PER_CHECKPOINT == 0:
             self.pieces, self.velocities = (
                 self._put(team.gather(f)) for f in (self.pieces, self.velocities)
             )
-
-    def begin_crowding(self) -> None:
-        self.crowd = Crowd(self.batch, self.tiles, self.positions())
-
-    def line_up(self, key: int) -> None:
-        if self.crowd:
-            self.crowd.line_up(self.positions(), key)
 
     def positions(self) -> Array:
         return np.concatenate(self.team.gather(self.pieces))

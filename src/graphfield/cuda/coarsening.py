@@ -1,4 +1,4 @@
-"""Coarsen on the card, so that only the last level, of some hundred nodes, needs the processor."""
+"""Coarsen on the card. The processor only numbers the clusters."""
 
 from typing import Any
 
@@ -7,12 +7,12 @@ import numpy as np
 from cupyx import jit
 
 from graphfield.arrays import Array
-from graphfield.cuda import card
+from graphfield.cuda import card, runs
 from graphfield.cuda.batch import CardBatch, Rows
 from graphfield.runtime.hashing import uniform
-from graphfield.runtime.points import ONE, ZERO
+from graphfield.runtime.points import ZERO
 from graphfield.structure.contraction import contract, longest_row, thin
-from graphfield.structure.pairing import affinity, candidate_stride, partners_in
+from graphfield.structure.pairing import best_partner, partners_in
 
 
 def pick_partners(
@@ -26,16 +26,7 @@ def pick_partners(
 ) -> None:
     node = jit.grid(1)
     if node < count:
-        first, last = indptr[node], indptr[node + 1]
-        stride = np.int64(1) if len(weights) > 0 else candidate_stride(last - first)
-        best = -ONE
-        partners[node] = np.int32(node)
-        for arc in range(first, last, stride):
-            other, weight = indices[arc], weights[arc] if len(weights) > 0 else ONE
-            score = affinity(key, np.int64(node) + other, weight, degrees[node] + degrees[other])
-            if score > best:
-                best = score
-                partners[node] = other
+        partners[node] = best_partner(node, indptr, indices, weights, degrees, key)
 
 
 def sum_runs(count: int, values: Array, bounds: Array, sums: Array) -> None:
@@ -74,9 +65,9 @@ def _contract(batch: CardBatch, clusters: Array, bounds: Array, key: int) -> Car
     sizes = indptr[1:] - indptr[:-1]
     most = longest_row(batch.n_arcs, total, lambda rows: cupy.asnumpy(sizes[cupy.asarray(rows)]))
     card.launch(thin_rows, total, indptr, indices, weights, most, key, sizes)
-    owners = card.run_numbers(indptr, len(indices))
+    owners = runs.run_numbers(indptr, len(indices))
     kept = cupy.arange(len(indices)) < (indptr[:-1] + sizes)[owners]
-    rows = Rows(card.bounds_of(sizes), indices[kept], weights[kept])
+    rows = Rows(runs.bounds_of(sizes), indices[kept], weights[kept])
     degrees = cupy.asnumpy(_sums(rows.weights, rows.indptr))
     return CardBatch.of(rows, cupy.asnumpy(rows.indptr), degrees, bounds)
 
@@ -84,7 +75,7 @@ def _contract(batch: CardBatch, clusters: Array, bounds: Array, key: int) -> Car
 def _merged(batch: CardBatch, clusters: Any, total: int) -> Rows:
     """One sort brings together the arcs between each two clusters."""
     indptr, indices, weights = batch.rows
-    sources, targets = clusters[card.run_numbers(indptr, len(indices))], clusters[indices]
+    sources, targets = clusters[runs.run_numbers(indptr, len(indices))], clusters[indices]
     leaves = sources != targets
     pairs = sources[leaves].astype(np.int64) << 32 | targets[leaves]
     del sources, targets

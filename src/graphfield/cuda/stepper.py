@@ -6,7 +6,7 @@ import cupy
 import numpy as np
 
 from graphfield.arrays import Array, per_item, run_numbers
-from graphfield.cuda import card, epoch
+from graphfield.cuda import card, epoch, runs
 from graphfield.cuda.batch import CardBatch
 from graphfield.solvers.snap.crowding import Crowd
 from graphfield.solvers.snap.epoch import Setting
@@ -27,7 +27,7 @@ class CardStepper:
         self.host_tiles = tiles = cut_tiles(batch)
         lows, sizes = batch.bounds[tiles.components], np.diff(batch.bounds)[tiles.components]
         described = cupy.asarray(np.column_stack([tiles.bounds[:-1], lows, sizes]).astype(np.int32))
-        self.tiles = described[card.run_numbers(cupy.asarray(tiles.bounds), self.n)]
+        self.tiles = described[runs.run_numbers(cupy.asarray(tiles.bounds), self.n)]
         self.segments, self.owners, self.firsts = _segments(batch.rows.indptr)
         self.sums = cupy.empty((len(self.owners), 5), np.float32)
         self.crowd: Crowd | None = None
@@ -70,8 +70,8 @@ def _segments(indptr: Any) -> tuple[Any, Any, Any]:
     """
     sizes = indptr[1:] - indptr[:-1]
     lengths = cupy.maximum(cupy.sqrt(sizes).astype(np.int64), _SEGMENT_ARCS)
-    segments = card.bounds_of((sizes + lengths - 1) // lengths)
-    owners = card.run_numbers(segments, int(segments[-1]))
+    segments = runs.bounds_of((sizes + lengths - 1) // lengths)
+    owners = runs.run_numbers(segments, int(segments[-1]))
     firsts = indptr[owners] + (cupy.arange(len(owners)) - segments[owners]) * lengths[owners]
     return segments, owners, cupy.concatenate([firsts, indptr[-1:]])
 

@@ -19,8 +19,8 @@ _WEAKEST = 1e-12  # of a component's strongest edge; keeps float32 sums away fro
 class Batch(NamedTuple):
     """Compressed rows in which component c has the nodes `bounds[c]:bounds[c + 1]`.
 
-    A card or a cluster has a subclass, which keeps the arcs there. It registers its own version of
-    each `singledispatch` function, and those are all that snap-tfdp asks of the arcs.
+    A card or a cluster has a subclass, which keeps the arcs there. It registers its own versions of
+    the `singledispatch` functions, which are all that snap-tfdp asks of the arcs.
     """
 
     indptr: Array

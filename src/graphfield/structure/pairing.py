@@ -27,33 +27,29 @@ def partners_in(batch: Batch, key: int) -> Array:
 
 
 @inline
-def candidate_stride(arcs: Any) -> Any:
-    return 1 + max(arcs - 1, 0) // _CANDIDATES
-
-
-@inline
-def affinity(key: Any, ends: Any, weight: Any, degrees: Any) -> Any:
-    """By the sums of two nodes and of their degrees.
-
-    A strong tie to a light neighbour keeps clusters even and within communities.
-    """
-    return weight * (np.float32(1) + np.float32(0.01) * uniform(key, ends)) / degrees
+def best_partner(
+    node: Any, indptr: Array, indices: Array, weights: Array, degrees: Array, key: Any
+) -> Any:
+    """A strong tie to a light neighbour keeps clusters even and within communities."""
+    first, last, is_weighted = indptr[node], indptr[node + 1], len(weights) > 0
+    stride = np.int64(1) if is_weighted else 1 + max(last - first - 1, 0) // _CANDIDATES
+    best = np.float32(-1)
+    partner = np.int32(node)
+    for arc in range(first, last, stride):
+        other = indices[np.uint64(arc)]
+        tie_break = np.float32(1) + np.float32(0.01) * uniform(key, np.int64(node) + other)
+        weight = weights[np.uint64(arc)] if is_weighted else np.float32(1)
+        score = weight * tie_break / (degrees[node] + degrees[np.uint32(other)])
+        partner = other if score > best else partner
+        best = max(score, best)
+    return partner
 
 
 @kernel
 def _pick_partners(begin: int, end: int, batch: Batch, key: int, partners: Array) -> None:
     indptr, indices, weights, degrees, _ = batch
     for node in range(begin, end):
-        first, last = indptr[node], indptr[node + 1]
-        stride = 1 if len(weights) else candidate_stride(last - first)
-        best, partner = np.float32(-1), node
-        for arc in range(first, last, stride):
-            other = indices[np.uint64(arc)]
-            weight = weights[np.uint64(arc)] if len(weights) else np.float32(1)
-            score = affinity(key, node + other, weight, degrees[node] + degrees[np.uint32(other)])
-            partner = other if score > best else partner
-            best = max(score, best)
-        partners[node] = partner
+        partners[node] = best_partner(node, indptr, indices, weights, degrees, key)
 
 
 @kernel

@@ -3,7 +3,8 @@
 import contextlib
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import accumulate
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -81,7 +82,12 @@ def count_rows(files: list[str]) -> list[int]:
 
 
 def read_rows(
-    files: list[str], counts: list[int], rows: range, choices: Choices, keep: bool = False
+    files: list[str],
+    counts: list[int],
+    rows: range,
+    choices: Choices,
+    keep: bool = False,
+    as_text: bool = False,
 ) -> Contents:
     """Some rows of a table in several files."""
     with _reading(files[0]):
@@ -93,7 +99,9 @@ def read_rows(
             )
     with _reading(files[0]):
         columns = _columns(pa.concat_tables(pieces, promote_options="permissive"))
-    return _contents(os.path.commonpath(files), columns, choices, keep)
+    return _contents(
+        os.path.commonpath(files), columns, choices, keep, partial(id_blocks, rows.start, as_text)
+    )
 
 
 def _pieces(file: Any, begin: int, end: int) -> Iterator[Any]:
@@ -115,17 +123,23 @@ def read_folder(path: PathLike, choices: Choices, keep: bool) -> Contents:
 
 
 def read(source: Source, choices: Choices, keep: bool) -> Contents:
-    return _contents(source.name, read_columns(source), choices, keep)
+    return _contents(source.name, read_columns(source), choices, keep, partial(id_blocks, 0, False))
 
 
-def _contents(file: str, columns: dict[str, Any], choices: Choices, keep: bool) -> Contents:
+def _contents(
+    file: str,
+    columns: dict[str, Any],
+    choices: Choices,
+    keep: bool,
+    read_ids: Callable[[Any, str], list[Any]],
+) -> Contents:
     names = [name for name in columns if not name.startswith("__index_level_")]
     try:
         chosen = choose_columns(names, choices)
         roles: dict[str, Any] = {
             role: None if at is None else names[at] for role, at in vars(chosen).items()
         }
-        ends = [id_blocks(columns.pop(roles[end]), f"{end} node") for end in ("source", "target")]
+        ends = [read_ids(columns.pop(roles[end]), f"{end} node") for end in ("source", "target")]
     except GraphfieldError as error:
         raise GraphfieldError(f"{file}: {error}") from None
     weight, length = roles["weight"], roles["length"]
@@ -138,16 +152,19 @@ def _contents(file: str, columns: dict[str, Any], choices: Choices, keep: bool) 
     return Contents(table, weight, length, {"format": "Parquet", **roles})
 
 
-def id_blocks(column: Any, what: str) -> list[Any]:
+def id_blocks(first_row: int, as_text: bool, column: Any, what: str) -> list[Any]:
     """A column of ids as blocks of integers or of text."""
     if column.null_count:
-        raise GraphfieldError(f"row {column.to_pylist().index(None) + 1:,} has no {what}")
-    if pa.types.is_integer(column.type) and column.type != pa.uint64():
+        row = first_row + column.to_pylist().index(None) + 1
+        raise GraphfieldError(f"row {row:,} has no {what}")
+    if pa.types.is_integer(column.type) and column.type != pa.uint64() and not as_text:
         return [arrow.to_numpy(chunk) for chunk in column.chunks]
     try:
         texts = column.cast(pa.string()).chunks
     except pa.ArrowException:
         raise GraphfieldError(f"a {what} must be a number or text, not {column.type}") from None
+    if as_text:
+        return list(texts)
     return [text if (numbers := plain_integers(text)) is None else numbers for text in texts]
 
 

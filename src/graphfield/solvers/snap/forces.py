@@ -1,4 +1,4 @@
-"""The force laws and the step, for one node on any machine.
+"""The force laws, the samples and the size of a step, for one node on any machine.
 
 A law is a coefficient that multiplies the offset between two nodes.
 """

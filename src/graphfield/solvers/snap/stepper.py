@@ -25,13 +25,27 @@ class Stepping(Protocol):
     def positions(self) -> Array: ...
 
 
-class Stepper:
+class CrowdedHere(Stepping):
+    """For a stepper whose crowd is worked out in this process."""
+
+    batch: Batch
+    tiles: Tiles
+    crowd: Crowd | None = None
+
+    def begin_crowding(self) -> None:
+        self.crowd = Crowd(self.batch, self.tiles, self.positions())
+
+    def line_up(self, key: int) -> None:
+        if self.crowd:
+            self.crowd.line_up(self.positions(), key)
+
+
+class Stepper(CrowdedHere):
     def __init__(self, batch: Batch, positions: Array, mobility: Array, samples: int) -> None:
         self.batch, self.samples, self.tiles = batch, samples, cut_tiles(batch)
         self.cuts = tile_bundles(batch, self.tiles, samples)
         moved, velocities = np.empty_like(positions), np.zeros_like(positions)
         self.motion = Motion(positions, moved, velocities, mobility, positions[:0], mobility[:0])
-        self.crowd: Crowd | None = None
 
     def step(self, setting: Setting, key: int) -> None:
         positions, moved, velocities, mobility, *jostles = self.motion
@@ -41,13 +55,6 @@ class Stepper:
         task = self.tiles, self.batch, motion, setting, self.samples, key, axes_of(positions)
         run_bundles(move_tiles, self.cuts, *task)
         self.motion = Motion(moved, positions, *motion[2:])
-
-    def begin_crowding(self) -> None:
-        self.crowd = Crowd(self.batch, self.tiles, self.positions())
-
-    def line_up(self, key: int) -> None:
-        if self.crowd:
-            self.crowd.line_up(self.positions(), key)
 
     def positions(self) -> Array:
         return self.motion.positions
