@@ -24,7 +24,7 @@ def main():
             axis.annotate(
                 _OURS.get(name, name),
                 point,
-                (6, 3),
+                (4, -13 if "fast" in name else 4),
                 textcoords="offset points",
                 color=colour,
                 size=9,

@@ -14,6 +14,8 @@ from graphfield.structure.batch import Batch
 
 _NODE_WORK = 19  # a node costs an epoch as much as this many arcs
 _LARGE_GRAPH_ARCS = 2_000_000  # beyond this the budget grows more slowly than the graph
+# The many levels of a huge small world leave more nodes in the wrong community, to find their own.
+_HUGE_GRAPH_ARCS, _MESH_DEGREE, _FEWEST_HUGE_EPOCHS = 10_000_000, 7, 12
 _LEVEL_GROWTH = 1.5  # each coarser level gets this many times the epochs
 _MOST_EPOCHS_PER_NODE = 10  # of a component; a triangle settles soon
 _SPRING = 0.02
@@ -89,6 +91,8 @@ def plan(levels: list[Batch], options: SnapOptions) -> list[Stage]:
     arcs = max(finest.n_arcs, effort.small_graph_arcs)
     budget = effort.passes * arcs * min(1, _LARGE_GRAPH_ARCS / arcs) ** effort.taper
     epochs = min(max(int(budget / epoch_work(finest)), effort.fewest_epochs), effort.most_epochs)
+    if arcs > _HUGE_GRAPH_ARCS and _mean_degree(finest) > _MESH_DEGREE:
+        epochs = max(epochs, _FEWEST_HUGE_EPOCHS)
     base = max(effort.fewest_coarse_epochs, epochs // 3)
     counts = [epochs] + [
         int(min(base * _LEVEL_GROWTH**depth, effort.most_coarse_epochs))
