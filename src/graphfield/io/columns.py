@@ -6,7 +6,7 @@ from numbers import Integral
 from typing import Any, NamedTuple
 
 from graphfield.errors import GraphfieldError
-from graphfield.io.delimited.header import numbered_ends, plain, worded_ends
+from graphfield.io.delimited.header import named_ends, plain
 
 DEFAULT_WEIGHT = "weight"
 IGNORE_WEIGHTS = "; to ignore weights, pass weight=None or --no-weights"
@@ -74,7 +74,7 @@ def choose_columns(names: Sequence[Any], choices: Choices) -> Columns:
             raise GraphfieldError("source and target must be different columns")
     else:
         taken = {_default_weight(names), weight, length}
-        ends = worded_ends(texts) or numbered_ends(texts) or _first_two(texts, taken)
+        ends = named_ends(texts) or _first_two(texts, taken)
     return Columns(*ends, None if weight in ends else weight, length)
 
 

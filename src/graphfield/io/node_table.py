@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from graphfield.errors import GraphfieldError
-from graphfield.graph import Ids, id_at, id_list
+from graphfield.graph import Ids, id_list
 from graphfield.io.attributes import Rows, rows_of, values_of
 from graphfield.io.columns import distinct_names
 from graphfield.io.contents import Contents
@@ -15,7 +15,7 @@ from graphfield.io.delimited.header import is_number, plain
 from graphfield.io.delimited.node_rows import NodeRows
 from graphfield.io.numbering import number_names
 from graphfield.io.source import Source
-from graphfield.io.spelling import NO_MATCH, Directory, unguard_formula
+from graphfield.io.spelling import NO_MATCH, Directory, match_nodes, unguard_formula
 
 _ID_NAMES = ("id", "nodeid", "node", "key", "vertex", "name", "sharedname", "nodename", "label")
 _ROW_NUMBERS = ("column1", "unnamed0", "index", "indexlevel0")
@@ -45,7 +45,7 @@ def delimited_nodes(source: Source, ids: Ids) -> NodeTable:
     def spelled(title: str) -> list[str]:
         return [unguard_formula(cell) for block in texts[title] for cell in block.to_pylist()]
 
-    title, names = _id_column(source, titles, spelled, ids)
+    title, names = _id_column(source, titles, spelled, ids, directory)
     if table.names and plain(title) not in _ID_NAMES and _recurs(table.names, blocks[0]):
         raise source.error(f"cannot tell whether {table.names} is a header; add one with id in it")
     del texts[title]
@@ -66,11 +66,13 @@ def typed_nodes(source: Source, columns: dict[str, Any], ids: Ids) -> NodeTable:
     def spelled(title: str) -> list[str]:
         return ["" if cell is None else str(cell) for cell in values_of(columns[title])]
 
-    title, names = _id_column(source, list(columns), spelled, ids)
+    title, names = _id_column(source, list(columns), spelled, ids, Directory(ids))
     return NodeTable(source.name, title, names, {t: c for t, c in columns.items() if t != title})
 
 
-def _id_column(source: Source, titles: list[str], spelled: Any, ids: Ids) -> tuple[str, list[str]]:
+def _id_column(
+    source: Source, titles: list[str], spelled: Any, ids: Ids, directory: Directory
+) -> tuple[str, list[str]]:
     """The column that fits best. In a tie, one called id or the like wins, and row numbers lose."""
     likely = [title for name in _ID_NAMES for title in titles if plain(title) == name]
     likely += [title for title in titles if plain(title).endswith("id")]
@@ -78,7 +80,7 @@ def _id_column(source: Source, titles: list[str], spelled: Any, ids: Ids) -> tup
     likely += sorted(others, key=lambda title: plain(title) in _ROW_NUMBERS)
     if not likely:
         raise source.error("the table has no columns")
-    names, directory = {title: spelled(title) for title in dict.fromkeys(likely)}, Directory(ids)
+    names = {title: spelled(title) for title in dict.fromkeys(likely)}
     for title, cells in names.items():
         if isinstance(ids, np.ndarray) and all(cell.endswith(".0") for cell in cells):
             names[title] = [cell[:-2] for cell in cells]
@@ -96,13 +98,8 @@ def _id_column(source: Source, titles: list[str], spelled: Any, ids: Ids) -> tup
 
 def with_node_table(contents: Contents, nodes: NodeTable) -> Contents:
     table, known = contents.table, len(contents.table.ids)
-    places = Directory(table.ids).find(nodes.names)[0]
+    places = match_nodes(table.ids, nodes.names, nodes.file)
     is_new = places == NO_MATCH
-    if known and len(places) and is_new.all():
-        raise GraphfieldError(
-            f"no id in {nodes.file} is a node of the graph: it has ids like {nodes.names[0]!r}, "
-            f"the graph has ids like {id_at(table.ids, 0)!r}"
-        )
     new: dict[str, int] = {}
     for at in np.flatnonzero(is_new).tolist():
         places[at] = known + new.setdefault(nodes.names[at], len(new))

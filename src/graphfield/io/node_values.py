@@ -14,7 +14,7 @@ from graphfield.io.delimited.header import is_number, plain
 from graphfield.io.delimited.node_rows import NodeRows
 from graphfield.io.position_files import positions_in, read_positions
 from graphfield.io.source import Source, open_source
-from graphfield.io.spelling import NO_MATCH, find_nodes
+from graphfield.io.spelling import NO_MATCH, find_nodes, match_nodes
 
 _FARTHEST = 1e100  # squared distances must stay finite
 NO_LABEL = -1
@@ -69,13 +69,8 @@ def _points(values: Any, what: str, dim: int | None) -> Array:
 
 def _match(graph: Graph, ids: Ids, what: str) -> tuple[Array, Array]:
     """The nodes of the ids that the graph has, and which ids those are."""
-    nodes = find_nodes(graph.ids, ids)
+    nodes = match_nodes(graph.ids, ids, what)
     found = nodes != NO_MATCH
-    if len(nodes) and graph.n_nodes and not found.any():
-        raise GraphfieldError(
-            f"no id in {what} is a node of the graph: it has ids like {id_at(ids, 0)!r}, "
-            f"the graph has ids like {id_at(graph.ids, 0)!r}"
-        )
     return nodes[found], found
 
 

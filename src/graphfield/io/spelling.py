@@ -11,7 +11,7 @@ import numpy as np
 
 from graphfield.arrays import Array
 from graphfield.errors import GraphfieldError
-from graphfield.graph import Ids, id_list
+from graphfield.graph import Ids, id_at, id_list
 
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
@@ -74,6 +74,17 @@ def find_nodes(ids: Ids, wanted: Sequence[Any] | Array) -> Array:
         found = order[np.minimum(np.searchsorted(ids[order], wanted), len(ids) - 1)]
         return np.where(ids[found] == wanted, found, NO_MATCH)
     return Directory(ids).find(wanted)[0]
+
+
+def match_nodes(ids: Ids, wanted: Ids, what: str) -> Array:
+    """As `find_nodes`, but no match at all is an error."""
+    nodes = find_nodes(ids, wanted)
+    if len(nodes) and len(ids) and (nodes == NO_MATCH).all():
+        raise GraphfieldError(
+            f"no id in {what} is a node of the graph: it has ids like {id_at(wanted, 0)!r}, "
+            f"the graph has ids like {id_at(ids, 0)!r}"
+        )
+    return nodes
 
 
 class Directory:

@@ -70,6 +70,10 @@ def numbered_ends(names: list[str]) -> tuple[int, int] | None:
     return None
 
 
+def named_ends(names: list[str]) -> tuple[int, int] | None:
+    return worded_ends(names) or numbered_ends(names)
+
+
 def read_top(
     lines: list[str], separator: str, header: bool | None, comments: bool, asked: set[str]
 ) -> Top:

@@ -1,14 +1,14 @@
 """Tables whose first two columns would pass for the ends of edges, but are not."""
 
 from graphfield.errors import GraphfieldError
-from graphfield.io.delimited.header import Top, is_number, numbered_ends, plain, worded_ends
+from graphfield.io.delimited.header import Top, is_number, named_ends, plain
 
 _WIDE = 20  # columns, all of numbers: more than any edge list has
 
 
 def refuse_other_tables(top: Top) -> None:
     names = top.names or []
-    if worded_ends(names) or numbered_ends(names):
+    if named_ends(names):
         return
     if _is_matrix(top.rows, bool(names)) or _is_matrix(
         top.rows[1:], top.rows[:1] != [] and not top.rows[0][0]

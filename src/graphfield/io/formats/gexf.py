@@ -12,7 +12,7 @@ from graphfield.io.attributes import Row, number_or_nan
 from graphfield.io.columns import Choices
 from graphfield.io.contents import Collector, Contents
 from graphfield.io.formats import xml
-from graphfield.io.listing import AXES, GraphOptions, Listing, as_text, write_text
+from graphfield.io.listing import AXES, GraphOptions, Listing, as_text
 from graphfield.io.source import Source
 
 _SPACE = "http://www.gexf.net/1.2draft"  # the version that the most programs read
@@ -49,7 +49,7 @@ def read(source: Source, choices: Choices, keep: bool) -> Contents:
             if element.get("id") not in (None, str(len(found.edge_rows))):
                 row.setdefault("id", element.get("id"))
             usual_type = usual_type or _usual_type(element)
-            ends = xml.required(source, element, "source"), xml.required(source, element, "target")
+            ends = xml.ends_of(source, element)
             found.edge(*ends, row, element.get("type", usual_type) == "directed")
     return found.contents("GEXF", Original("gexf", data) if keep else None)
 
@@ -90,21 +90,16 @@ def _hex(parts: list[str | None]) -> str | None:
 
 
 def write(stream: BinaryIO, graph: Graph, positions: Array, options: GraphOptions) -> None:
-    listing = Listing(graph, positions, options)
-    if original := listing.original("gexf"):
-        xml.write_tree(stream, _with_positions(xml.parse_tree(original), listing))
-    else:
-        write_text(stream, _lines(listing))
+    xml.write(stream, Listing(graph, positions, options), "gexf", _with_positions, _lines)
 
 
 def _lines(listing: Listing) -> Iterator[str]:
     yield f'{xml.DECLARATION}<gexf xmlns="{_SPACE}" xmlns:viz="{_SPACE}/viz" version="1.2">\n'
     yield f'  <graph defaultedgetype="{"directed" if listing.is_directed else "undirected"}">\n'
     keys: dict[str, dict[str, int]] = {}
+    weight = _weight(listing)
     for owner, types in [("node", listing.node_types), ("edge", listing.edge_types)]:
-        own = {"label"} | (
-            {"weight"} if owner == "edge" and _weight(listing) == "weight" else set()
-        )
+        own = {"label"} | ({"weight"} if owner == "edge" and weight == "weight" else set())
         keys[owner] = {name: at for at, name in enumerate(types) if name not in own}
         if keys[owner]:
             yield f'    <attributes class="{owner}">\n'
@@ -120,7 +115,6 @@ def _lines(listing: Listing) -> Iterator[str]:
         inside = f"{_values(row, keys['node'])}{_looks(row)}<viz:position{place}/>"
         yield f'      <node id="{name}"{label}>{inside}</node>\n'
     yield "    </nodes>\n    <edges>\n"
-    weight = _weight(listing)
     for number, (source, target, directed, row) in enumerate(listing.edges()):
         marks = _mark("label", row.get("label")) + _mark("weight", row.get(weight))
         marks += "" if directed == listing.is_directed else ' type="undirected"'

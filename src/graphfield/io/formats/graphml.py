@@ -9,7 +9,7 @@ from graphfield.io.attributes import Row, number_or_nan
 from graphfield.io.columns import Choices
 from graphfield.io.contents import Collector, Contents
 from graphfield.io.formats import xml
-from graphfield.io.listing import AXES, GraphOptions, Listing, as_text, write_text
+from graphfield.io.listing import AXES, GraphOptions, Listing, as_text
 from graphfield.io.source import Source
 from graphfield.structure.scale import typical_edge
 
@@ -38,11 +38,7 @@ def read(source: Source, choices: Choices, keep: bool) -> Contents:
             if tag == "node":
                 found.node(xml.required(source, element, "id"), row, point)
             else:
-                ends = (
-                    xml.required(source, element, "source"),
-                    xml.required(source, element, "target"),
-                )
-                found.edge(*ends, row, _is_directed(element))
+                found.edge(*xml.ends_of(source, element), row, _is_directed(element))
     return found.contents("GraphML", Original("graphml", data) if keep else None)
 
 
@@ -88,11 +84,7 @@ def _is_directed(edge: Any) -> bool:
 
 
 def write(stream: BinaryIO, graph: Graph, positions: Array, options: GraphOptions) -> None:
-    listing = Listing(graph, positions, options)
-    if original := listing.original("graphml"):
-        xml.write_tree(stream, _with_positions(xml.parse_tree(original), listing))
-    else:
-        write_text(stream, _lines(listing))
+    xml.write(stream, Listing(graph, positions, options), "graphml", _with_positions, _lines)
 
 
 def _lines(listing: Listing) -> Iterator[str]:

@@ -15,7 +15,7 @@ from graphfield.errors import GraphfieldError
 from graphfield.io.columns import Choices
 from graphfield.io.contents import Contents
 from graphfield.io.delimited import edge_list
-from graphfield.io.delimited.header import numbered_ends, plain, worded_ends
+from graphfield.io.delimited.header import named_ends, plain
 from graphfield.io.node_table import delimited_nodes, with_node_table
 from graphfield.io.source import Source
 
@@ -83,17 +83,13 @@ class Workbook:
             return usual
         else:
             tops = {n: self.rows(n, _TOP_ROWS) for n in self.sheets if plain(n) not in _NODE_SHEETS}
-            fitting = [n for n, top in tops.items() if any(map(_names_ends, top))]
+            fitting = [n for n, top in tops.items() if any(map(named_ends, top))]
             fitting = fitting or [n for n, top in tops.items() if any(len(r) > 1 for r in top)]
             fitting = fitting or list(tops)[:1]
         if len(fitting) != 1:
             names = ", ".join(map(repr, self.sheets))
             raise self.source.error(f"say which sheet has the edges (--sheet); there are {names}")
         return fitting[0]
-
-
-def _names_ends(cells: list[str]) -> bool:
-    return bool(worded_ends(cells) or numbered_ends(cells))
 
 
 def _spelled(value: Any) -> str:

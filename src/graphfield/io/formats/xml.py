@@ -9,6 +9,7 @@ from lxml import etree
 
 from graphfield.errors import GraphfieldError
 from graphfield.io.contents import too_deep
+from graphfield.io.listing import Listing, write_text
 from graphfield.io.source import Source
 from graphfield.io.text import to_utf8
 
@@ -72,6 +73,10 @@ def required(source: Source, element: Any, name: str) -> str:
     return value
 
 
+def ends_of(source: Source, edge: Any) -> tuple[str, str]:
+    return required(source, edge, "source"), required(source, edge, "target")
+
+
 def typed(text: str | None, type_name: str) -> Any:
     """Text that does not fit its declared type stays text."""
     if text is None or type_name not in _PARSERS:
@@ -94,9 +99,17 @@ def escaped(text: str) -> str:
         ) from None
 
 
-def parse_tree(data: bytes) -> Any:
-    return etree.fromstring(data, etree.XMLParser(strip_cdata=False, **_SAFELY))
-
-
-def write_tree(stream: BinaryIO, root: Any) -> None:
-    root.getroottree().write(stream, encoding="UTF-8", xml_declaration=True)
+def write(
+    stream: BinaryIO,
+    listing: Listing,
+    kind: str,
+    with_positions: Callable[[Any, Listing], Any],
+    lines: Callable[[Listing], Iterator[str]],
+) -> None:
+    """The file that the graph came from, if it was of this kind; or else a new one."""
+    if original := listing.original(kind):
+        root = etree.fromstring(original, etree.XMLParser(strip_cdata=False, **_SAFELY))
+        tree = with_positions(root, listing).getroottree()
+        tree.write(stream, encoding="UTF-8", xml_declaration=True)
+    else:
+        write_text(stream, lines(listing))
